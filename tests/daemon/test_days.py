@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.markdown import task
 from tests.support.site import eventually
 
 HEARTBEAT = """
@@ -110,3 +111,14 @@ def test_sleep_does_not_count_against_a_timeout(site):
     eventually(lambda: site.events("woke"))
     (site.folder / "go").touch()
     assert eventually(lambda: site.events("run finished", task="Slow"))[0]["outcome"] == "ok"
+
+
+def test_a_task_whose_timer_never_fires_still_runs(site):
+    site.tasks(task("Stretch", "daily at 10:00", work="Remind: Stand up."))
+    site.set_clock("2026-07-30T09:00:00+08:00")
+    with (site.folder / "shim" / "sitecustomize.py").open("a") as shim:
+        shim.write("from heartbeatd.daemon.timers import Timers\nTimers.set = lambda *_: {}\n")
+    site.serve()
+    site.set_clock("2026-07-30T09:59:58+08:00")  # Short of the slot, which the wake itself would claim.
+    eventually(lambda: site.events("run finished", task="Stretch"))
+    assert table(site, "Stretch") == [("07-30T10:00", "ok", 1)]

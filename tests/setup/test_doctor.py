@@ -171,3 +171,9 @@ def test_the_installed_service_supplies_the_settings_and_is_compared_with_the_te
 def test_calendar_data(year, severity):
     (finding,) = check_calendars(Settings(calendar={"country": "CN"}), [], datetime(year, 6, 1, tzinfo=UTC))
     assert (finding.severity, str(year) in finding.message) == (severity, True)
+
+
+def test_alerts_that_only_groups_would_get_are_pointed_out(site, machine, hook):
+    site.tasks(task("Stretch", "hourly", work="Remind: Stand up."))
+    site.configure(channels={"me": {"type": "webhook", "url": hook.url, "audience": "group"}})
+    assert 'audience = "private"' in machine.doctor(expect=0)["Tasks"]
