@@ -1,11 +1,11 @@
 """Point out what the reading may have got wrong: times that have no say, and work that does not run."""
 
-import re
 from collections.abc import Iterator
 
 from heartbeatd.model import Problem, Severity, Task, TaskKind, TaskState
 from heartbeatd.reading.dialects import marks, mood
 from heartbeatd.reading.dialects.cue import Cue, cue_of
+from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.dialects.prose import stated_cadence
 from heartbeatd.reading.dialects.slots import find_cue, opening_adjective
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key
@@ -23,6 +23,8 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
     sidelined = beside_live_section(root)
     is_idle = not any(task.state is TaskState.ACTIVE for task in tasks.values())
     yield from _unrun_context(found.context, is_idle=is_idle)
+    if is_idle and not any(draft.problems for draft in tasks):
+        yield from _only_events(tasks)
     if any(tasks[draft].state is TaskState.ACTIVE for draft in found.drafts):
         message = (
             "At the top of the file, this field holds for the heartbeat only. Repeat it in each task that needs it."
@@ -31,6 +33,8 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
     for draft, task in tasks.items():
         if task.state is TaskState.ACTIVE and draft is not found.default:
             yield from doubts(draft, sidelined)
+        if task.reason == marks.ELSEWHERE and not draft.problems and any(map(mood.has_empty_box, draft.body)):
+            yield Problem(draft.line, Severity.WARNING, marks.MAYBE_ELSEWHERE)
         if task.state is not TaskState.ACTIVE or task.kind is not TaskKind.PROMPT:
             continue
         if draft is found.default:
@@ -54,7 +58,9 @@ def _unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[P
         has_clock = terms("clock").found_in(mention) is not None
         names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
         recurs = bool(terms("recurrence_opener").found_in(mention) or names_day)
-        is_likely = recurs or node.kind is Kind.SECTION or (has_clock and not is_default and bool(task.assumptions))
+        is_cap = terms("cap_opener").ends(node.text.partition(mention)[0]) is not None
+        is_placed = node.kind is Kind.SECTION or (is_default and terms("scheduler").found_in(node.source) is not None)
+        is_likely = (recurs and not is_cap) or is_placed or (has_clock and not is_default and bool(task.assumptions))
         if is_likely or is_default:
             message = (
                 f"“{mention}” is not read as a schedule, so this line runs with “{task.title}”: {task.schedule_words}. "
@@ -64,16 +70,16 @@ def _unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[P
 
 
 def _mention(node: Node) -> str | None:
-    if node.kind in (Kind.CODE, Kind.TABLE) or node.key in TIMING_KEYS or mood.is_rule_line(node.text):
+    if node.kind in (Kind.CODE, Kind.TABLE) or node.key in TIMING_KEYS or node.checked or mood.is_rule_line(node.text):
         return None
-    mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _counted_tag(node)
+    mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
     return mention if mention and not stated_cadence(node.text, is_opening=False) else None
 
 
-def _counted_tag(node: Node) -> str | None:
+def _unknown_tag(node: Node) -> str | None:
     """Brackets in a heading that look like a schedule which the grammar does not know, as `(every 3 tides)` does."""
-    tags = (aside[1] for aside in asides(node.text) if node.level and re.search(r"\d", aside[1]))
-    return next((tag for tag in tags if terms("recurrence_opener").starts(tag) and not cue_of(tag)), None)
+    tags = (aside[1] for aside in asides(node.text) if node.level)
+    return next((tag for tag in tags if terms("every").starts(tag) and not cue_of(tag)), None)
 
 
 def _adjective(node: Node) -> str | None:
@@ -92,6 +98,15 @@ def _aimless(default: Draft) -> Iterator[Problem]:
 
 def _shows_work(node: Node) -> bool:
     return node.kind is Kind.CODE or mood.asks(node) or (node.is_title and marks.names_work(node.text))
+
+
+def _only_events(tasks: dict[Draft, Task]) -> Iterator[Problem]:
+    """In a file that would never run by itself, what we took for an event may be the writer's word for a heartbeat."""
+    for draft, task in tasks.items():
+        event = draft.cue.event if draft.cue and task.state is TaskState.MANUAL else ""
+        if event and not (draft.has_schedule_field or terms("on_demand").fills(event)):
+            yield Problem(draft.line, Severity.WARNING, f"Nothing in this file runs by itself. {OCCASION}")
+            return
 
 
 def _unheeded_title(title: Node | None, default: Draft, task: Task) -> Iterator[Problem]:
@@ -129,7 +144,7 @@ def _unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
         if node.kind not in (Kind.ITEM, Kind.PARAGRAPH, Kind.SECTION) or mood.is_rule_line(node.text):
             continue
         cue = find_cue(node, node.text)
-        is_timed_order = cue is not None and cue.repeats and _may_be_task(cue)
+        is_timed_order = cue is not None and ((cue.repeats and _may_be_task(cue)) or bool(cue.error and node.level))
         is_order = is_idle and node.kind is Kind.ITEM and terms("check_verb").starts(node.text) is not None
         if is_timed_order or is_order or (node.literal and node.fields(TIMING_KEYS)):
             message = "This stands among rules or notes, so it is context and does not run. If it should, move it out."

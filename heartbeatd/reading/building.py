@@ -16,6 +16,7 @@ from heartbeatd.reading.preamble import zone_in
 from heartbeatd.reading.prompt_text import joined
 from heartbeatd.reading.scheduling import build
 from heartbeatd.reading.task_fields import OPTIONS, bare_value, fenced_value, is_switch
+from heartbeatd.reading.vocabulary import terms
 
 PAST = "its date has passed"
 _KINDS = {Key.REMIND: TaskKind.REMIND, Key.RUN: TaskKind.COMMAND}
@@ -67,6 +68,7 @@ class Builder:
                 self._calendar.append(phrase)
             else:
                 self._conditions.append(text)
+                self._look_for_days(node, value)
         elif node.key is Key.GATE:
             self._read_gate(node)
         elif node.key is Key.TIMEZONE:
@@ -78,6 +80,14 @@ class Builder:
             self._use(node)
         elif node.key is Key.ENABLED:
             self._misfit(node, "“yes” or “no”")
+
+    def _look_for_days(self, node: Node, condition: str) -> None:
+        if self._draft.cue and self._draft.cue.phrase and terms("day_name").found_in(condition):
+            message = (
+                f"The days in “{condition}” are not read, so the task starts on every scheduled day and the model "
+                "judges them. To save those runs, put the days alone in a Condition."
+            )
+            self._draft.report(Severity.WARNING, message, node.line)
 
     def _read_option(self, node: Node, value: str) -> None:
         assert node.key

@@ -7,6 +7,7 @@ from itertools import chain
 from heartbeatd.model import Problem, Severity
 from heartbeatd.reading.dialects import handover, marks, mood
 from heartbeatd.reading.dialects.cue import Cue
+from heartbeatd.reading.dialects.slots import first_clause
 from heartbeatd.reading.document.fields import Key, split_label
 from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -15,6 +16,10 @@ from heartbeatd.reading.task_fields import bare_value, is_switch
 from heartbeatd.reading.vocabulary import terms
 
 _MAY_BE_STOPPED = "“{}” may mean that this should not run here, but it does run. Add “(paused)” to stop it"
+_MAY_BE_EVENT = (
+    "“{}” sounds like an event, but this section runs at every heartbeat. "
+    "Add “(on demand)” to its heading to stop that, or “(every heartbeat)” to confirm it."
+)
 
 
 def doubts(draft: Draft, sidelined: set[Node]) -> Iterator[Problem]:
@@ -31,9 +36,23 @@ def doubts(draft: Draft, sidelined: set[Node]) -> Iterator[Problem]:
 
 def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Problem]:
     for node in default.body:
-        if node.level and not node.is_context and node not in confirmed and _names_state(node.text):
+        if not node.level or node.is_context or node in confirmed:
+            continue
+        if _names_state(node.text) or _heads_others_jobs(node):
             message = f"{_MAY_BE_STOPPED.format(node.text)}, or “(every heartbeat)” to confirm it."
             yield Problem(node.line, Severity.WARNING, message)
+        elif occasion := _opening_occasion(node):
+            yield Problem(node.line, Severity.WARNING, _MAY_BE_EVENT.format(occasion))
+
+
+def _heads_others_jobs(section: Node) -> bool:
+    return handover.names_scheduler(section.text) and not any(map(mood.asks, mood.lines_under(section)))
+
+
+def _opening_occasion(section: Node) -> str:
+    sentences = (node for node in section.children[:1] if node.kind is Kind.PARAGRAPH and not node.field)
+    clauses = (first_clause(node.text) for node in sentences if not node.children)
+    return next(filter(terms("event").fills, clauses), "")
 
 
 def beside_live_section(root: Node) -> set[Node]:

@@ -54,7 +54,8 @@ def _title_reason(node: Node, text: str, timing: Timing | None, today: date, *, 
         is_bare_time = timing.is_time_of_day and not is_routine and not node.fields(WORK_KEYS)
         is_entry = is_bare_time and logs.is_entry(node, timing.words(text))
         return reason if reason == marks.EXAMPLE else marks.LOG * is_entry
-    is_dated = node.kind is Kind.SECTION and logs.is_dated_title(text, today) and not _holds_routine(node)
+    has_date = logs.is_dated_title(text, today) or logs.is_stamped(node)
+    is_dated = node.kind is Kind.SECTION and has_date and not _holds_routine(node)
     return reason or (marks.LOG if is_dated or (not timing and not is_routine and logs.lists_records(node)) else "")
 
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import handover, logs, marks
+from heartbeatd.reading.dialects import handover, logs, marks, mood
 from heartbeatd.reading.dialects.cue import Cue
+from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, read_field
 from heartbeatd.reading.document.markup import has_words, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.identity import slug, title_of
 from heartbeatd.reading.limits import MAX_TASKS, LimitError
-from heartbeatd.reading.phrases import ScheduleOptions
+from heartbeatd.reading.phrases import ScheduleOptions, find_schedule_mention
 from heartbeatd.reading.preamble import zone_in
 from heartbeatd.reading.scheduling import merged
 from heartbeatd.reading.shelving import shelving_reason
@@ -23,7 +24,6 @@ from heartbeatd.reading.vocabulary import terms
 
 _RECORDS = (marks.LOG, marks.EXAMPLE, marks.PLACEHOLDER)
 _VERBATIM_KEYS = (Key.REMIND, Key.RUN, Key.GATE, Key.CONDITION)
-_MAYBE_ELSEWHERE = "Words here or above hand this to something else, so it is not run. If it should be, drop them."
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,8 @@ class Sorter:
             return
         marked = marks.read_marks(node)
         timing = read_timing(node, marked.text, scope.cue, self._names, is_among_jobs=is_among_jobs)
+        if marked.may_be_order and timing is None and not node.level:
+            marked = marks.Marked(node.text)
         reason = node.shelved or marked.reason or shelving_reason(node, marked.text, timing, scope.cue, self._today)
         if not node.children and logs.is_stamp(node.text, self._today) and not _is_appointment(node, timing):
             self._found.unlisted[node] = marks.LOG
@@ -83,7 +85,7 @@ class Sorter:
             self._shelve(node, marked.text, replace(scope, shelved=reason))
         elif not scope.shelved and _is_tagged_as_anothers(marked.text):
             self._shelve(node, marked.text, replace(scope, shelved=marks.ELSEWHERE))
-            self._found.problems.append(Problem(node.line, Severity.WARNING, _MAYBE_ELSEWHERE))
+            self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_ELSEWHERE))
         else:
             self._keep(node, scope)
 
@@ -91,8 +93,9 @@ class Sorter:
         """Rules, and the samples inside a task, go into the prompt as they are: no time in them is a schedule."""
         is_in_task = scope.owner is not self._found.default and not scope.shelved
         if reason == marks.EXAMPLE and not timing:
-            shows_tasks = any(child.kind in (Kind.ITEM, Kind.SECTION) for child in node.children)
-            return (is_in_task and not node.level) or (not shows_tasks and scope.heading is not None)
+            if not node.level and (is_in_task or mood.orders_reply(text)):
+                return True
+            return scope.heading is not None and not any(map(_shows_task, node.children))
         if reason == marks.PLACEHOLDER:
             return is_in_task and not timing and not node.level
         if reason or (timing and _is_plainly_a_task(node, timing)):
@@ -101,7 +104,8 @@ class Sorter:
 
     def _quote(self, node: Node, scope: Scope) -> None:
         is_top = scope.heading is None or scope.heading.level == 1
-        is_shared = is_top and scope.cue is None and scope.owner is self._found.default
+        is_general = is_top or (bool(node.level) and terms("when_to_speak").found_in(node.text) is not None)
+        is_shared = is_general and scope.cue is None and scope.owner is self._found.default
         owner = self._found.context if is_shared else scope.owner
         pending = [node]
         while pending:
@@ -156,9 +160,11 @@ class Sorter:
             if cue.is_weak and cue.assumption and not node.children:
                 draft.report(Severity.WARNING, f"{cue.assumption} If that is meant, write “{cue.wording}: …”.")
             draft.opening = words or ("" if node.children or text == cue.wording else text)
+        if cue.event and not (cue.warning or scope.shelved) and _interrupts_playbook(node, scope):
+            draft.report(Severity.WARNING, OCCASION)
         if not scope.shelved and _may_be_others(node, words, timing, scope):
             draft.shelved = marks.ELSEWHERE
-            draft.report(Severity.WARNING, _MAYBE_ELSEWHERE)
+            draft.report(Severity.WARNING, marks.MAYBE_ELSEWHERE)
         self._count(draft, node)
         inner = replace(scope, owner=draft, cue=cue, zone=draft.zone, heading=node, shelved=draft.shelved)
         self._fill(draft, node, timing, inner)
@@ -199,6 +205,18 @@ def _is_plainly_a_task(node: Node, timing: Timing) -> bool:
     return not timing.is_weak and (is_timed or bool(node.fields(WORK_KEYS)))
 
 
+def _interrupts_playbook(node: Node, scope: Scope) -> bool:
+    """A lead-in such as `When you leave:` in the middle of a section may be its next step."""
+    has_others = scope.heading is not None and scope.heading.children != [node]
+    return node.is_lead_in and has_others and not terms("on_demand").found_in(node.text)
+
+
+def _shows_task(sample: Node) -> bool:
+    if sample.kind is not Kind.CODE:
+        return sample.kind in (Kind.ITEM, Kind.SECTION)
+    return sample.content.startswith(("- ", "## ")) and find_schedule_mention(sample.content) is not None
+
+
 def _is_tagged_as_anothers(text: str) -> bool:
     """`Check the jobs (cron)` is about a scheduler, where `Backup (cron, 03:00)` is run by one."""
     return handover.is_tagged_with_scheduler(text) and not terms("oversight").found_in(text)
@@ -213,7 +231,7 @@ def _may_be_others(node: Node, words: str, timing: Timing, scope: Scope) -> bool
 
 def _is_appointment(node: Node, timing: Timing | None) -> bool:
     """A dated task stays a task when its date has passed, since the daemon may have slept through it."""
-    own = timing.own if timing else None
+    own = timing.own if timing and not logs.has_stamp_label(node.text) else None
     return own is not None and node.text.startswith(own.wording) and not logs.reports_outcome(node, own.rest)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import occasion_in
-from heartbeatd.reading.dialects.mood import is_rule_line
+from heartbeatd.reading.dialects.logs import has_stamp_label, is_edit_note
+from heartbeatd.reading.dialects.mood import is_rule_line, starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
 from heartbeatd.reading.dialects.slots import find_cue, first_clause, is_bare_schedule
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, normal_label, split_label
@@ -61,7 +62,7 @@ def read_timing(
     own = own_cue(node, text)
     if own and _is_remark(own, node, parent, is_step=node.ordered and not is_among_jobs):
         own = None
-    if own is None and is_among_jobs and parent is None and first_clause(text) != text:
+    elif own is None and is_among_jobs and parent is None and first_clause(text) != text:
         own = occasion_in(node, first_clause(text))
     sources = field_cues(node)
     if any(not cue.event for cue in sources.values()):
@@ -114,6 +115,10 @@ def _is_complete(cue: Cue) -> bool:
 
 def _is_remark(cue: Cue, node: Node, parent: Cue | None, *, is_step: bool) -> bool:
     """A time that is only part of the text, given where it stands."""
+    if cue.phrase and cue.phrase.is_dated and node.checked and parent and parent.repeats:
+        return True  # The day on which it was last done.
+    if not node.children and terms("hush").ends(cue.rest) and not starts_with_verb(cue.rest) and not cue.is_frequency:
+        return True
     if cue.phrase and not cue.repeats and parse_window(cue.wording):
         return is_rule_line(cue.rest) or terms("quiet").found_in(node.text) is not None
     if not cue.is_weak:
@@ -211,7 +216,8 @@ def opening_cue(section: Node) -> tuple[Node, Cue] | None:
     for node in section.children[:_OPENING_LINES]:
         if node.kind is not Kind.PARAGRAPH and not (node.kind is Kind.ITEM and node is section.children[0]):
             return None
-        cue = None if node.field else _sentence_cue(node) or _heading_sentence(node, section)
+        is_labelled = node.field or has_stamp_label(node.text)
+        cue = None if is_labelled else _sentence_cue(node) or _heading_sentence(node, section)
         if cue and _times_the_rest(node, section):
             return node, replace(cue, line=node.line)
         if node.children:
@@ -228,10 +234,11 @@ def _sentence_cue(node: Node) -> Cue | None:
         return cue
     if guard := since_last_run(node.text):
         return replace(guard, rest=node.text)
-    mention = find_schedule_mention(node.text)
-    if not mention or mention not in node.text or not terms("recurrence_opener").found_in(mention):
+    text = next((node.text.replace(aside[0], "") for aside in asides(node.text) if is_edit_note(aside[1])), node.text)
+    mention = find_schedule_mention(text)
+    if not mention or mention not in text or not terms("recurrence_opener").found_in(mention):
         return None
-    before, _, after = (part.strip(" ,，.。:：") for part in node.text.partition(mention))
+    before, _, after = (part.strip(" ,，.。:：") for part in text.partition(mention))
     points_below = terms("pointer").fills(before) and (terms("pointer").fills(after) or node.is_lead_in)
     cue = cue_of(mention) if points_below else None
     return cue and replace(cue, rest=node.text)
@@ -266,7 +273,8 @@ def own_cue(node: Node, text: str) -> Cue | None:
     """The cue in the node's own line."""
     cue = find_cue(node, text)
     _, value = split_label(text) or ("", text)
-    is_guard = not value or any(terms("condition_opener").starts(words) for words in (text, value))
+    clauses = (text, value, text.rpartition(", ")[2])
+    is_guard = not value or any(map(terms("condition_opener").starts, clauses))
     if cue is None and is_guard and not node.literal and (guard := since_last_run(text)):
         return replace(guard, rest=text, line=node.line, is_weak=True, is_guard=True)
     return cue

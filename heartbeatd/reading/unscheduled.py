@@ -3,7 +3,7 @@
 import re
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import marks, mood
+from heartbeatd.reading.dialects import logs, marks, mood
 from heartbeatd.reading.document.fields import WORK_KEYS, Key, split_label
 from heartbeatd.reading.document.markup import has_words, plain
 from heartbeatd.reading.document.node import Kind, Node
@@ -73,10 +73,13 @@ def settle_default(found: Sorted, root: Node, *, has_cadence: bool, prose_is_con
 
 
 def _is_status_report(work: set[Node], body: list[Node]) -> bool:
-    titles = (node for node in body if node.is_title and not node.is_context)
-    if any(node.kind is Kind.CODE for node in work) or any(marks.names_work(title.text) for title in titles):
+    titles = (node.text for node in body if node.is_title and not node.is_context)
+    data = {node for node in work if node.kind is Kind.CODE and node.content.startswith("{")}
+    if any(node.kind is Kind.CODE for node in work - data):
         return False
-    return mood.only_tells(list(work))
+    if any(marks.names_work(title) and not logs.hints_at_log(title) for title in titles):
+        return False
+    return mood.only_tells(list(work - data))
 
 
 def _prose_in(holders: list[Node]) -> set[Node]:
@@ -98,7 +101,7 @@ def _is_work(node: Node, *, is_aside: bool) -> bool:
         return False
     if node.kind is Kind.ITEM or node.key in WORK_KEYS:
         return not node.is_title or mood.starts_with_verb(node.text)
-    if terms("help").found_in(node.text) or _SETTING.fullmatch(node.text):
+    if terms("help").found_in(node.text) or terms("nothing_set_up").starts(node.text) or _SETTING.fullmatch(node.text):
         return False
     if node.is_lead_in:
         return mood.starts_with_verb(node.text) and any(child.kind is Kind.CODE for child in node.children)

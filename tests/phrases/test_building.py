@@ -110,6 +110,7 @@ def test_assumptions_are_in_the_files_language():
         ("工作日 9:00", {"now": datetime(2070, 6, 1, tzinfo=ZONE)}, "CN calendar for 2070"),
         ("daily at 9am except holidays", {"zone": ZoneInfo("UTC")}, "no holiday is known"),
         ("Fridays at 5", {}, "05:00 in the night"),
+        ("Fridays at ten to three", {}, "02:50 in the night"),
         ("monthly on the 31st", {}, "no day 31"),
         ("every 30 hours", {"active_hours": Window(time(8), time(22))}, "active hours"),
     ],

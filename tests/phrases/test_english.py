@@ -12,6 +12,8 @@ every twenty-five minutes => every 25 minutes
 every 2h10m => every 130 minutes
 every 180 seconds => every 3 minutes
 4-hourly => every 4 hours
+q3h => every 3 hours
+~2-3x per week => every Monday and Thursday at 09:00
 twice an hour => every 30 minutes
 roughly every couple of hours => every 2 hours
 every 30m-1h => every hour
@@ -33,6 +35,7 @@ three times a week => every Monday, Wednesday and Friday at 09:00
 twice a year => every year on the 1st of January and July at 09:00
 """
 CLOCK_TIMES = """
+daily at 1615 hrs => every day at 16:15
 half past six every morning => every day at 06:30
 daily at quarter to eight in the evening => every day at 19:45
 daily at ten to five pm => every day at 16:50
@@ -104,6 +107,7 @@ fourth Thursday in November => every year on the fourth Thursday of November at 
 daily at 8am except Dec 25 => every day at 08:00, except the 25th of December
 """
 DATES = """
+Fridays at 17:00 until 11 June 2027 => every Friday at 17:00, until 2027-06-11
 Monday, October 5, 2026 at 9am => 2026-10-05 at 09:00
 5 Oct 2026 14:00 => 2026-10-05 at 14:00
 2026-10-05T14:20-07:00 => 2026-10-05 at 14:20 (UTC-7)
@@ -134,6 +138,8 @@ cron: `*/5 * * * *` (every 5 minutes) => every 5 minutes
 0 7 * * * (weekdays only) => Monday to Friday at 07:00
 0 22 * * saturday # backups => every Saturday at 22:00
 @reboot => at startup
+Mondays at 7am (0 7 * * 1) => every Monday at 07:00
+daily at 7am PKT => every day at 07:00 (Asia/Karachi)
 FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1;BYHOUR=17 => the last weekday of every month at 17:00
 """
 IMPOSSIBLE = """
@@ -150,6 +156,7 @@ daily at 9am and 5pm on Fridays => unclear
 every 2 hours at 9:00 => both an interval and a clock time
 daily at 5:5 => both an interval and a clock time
 0 9 * * * (weekly) => every day at 09:00
+weekly (0 9 * * *) => every day at 09:00
 every 45 seconds => whole number of minutes
 every 50 years => ten years
 every 30 hours from 9am to 5pm => more than a day

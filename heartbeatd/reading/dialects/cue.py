@@ -32,7 +32,8 @@ class Cue:
 
     @property
     def is_frequency(self) -> bool:
-        return bool(terms("duration").found_in(self.wording) or terms("hourly").found_in(self.wording))
+        is_rate = self.phrase is not None and any(part.per_day for part in self.phrase.parts)
+        return is_rate or bool(terms("duration").found_in(self.wording) or terms("hourly").found_in(self.wording))
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,7 @@ from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Node
 from heartbeatd.reading.vocabulary import terms
 
-_OCCASION = (
+OCCASION = (
     "This is taken as an event, so it runs only when you start it. "
     "Add “(on demand)” to confirm that, or “(every heartbeat)” to have it watched for."
 )
@@ -28,4 +28,4 @@ def event_in(text: str, first_clause: str, *, is_title: bool) -> Cue | None:
 def occasion_in(node: Node, words: str) -> Cue | None:
     """`After a storm` may be an event, or only the next step, so the user is asked."""
     is_occasion = terms("occasion").fills(without_asides(words))
-    return Cue(event=words, rest=node.text, line=node.line, is_weak=True, warning=_OCCASION) if is_occasion else None
+    return Cue(event=words, rest=node.text, line=node.line, is_weak=True, warning=OCCASION) if is_occasion else None

@@ -1,5 +1,7 @@
 """Jobs that the file lists, but that something else runs."""
 
+import re
+
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, split_label
 from heartbeatd.reading.document.markup import asides, without_asides
@@ -12,7 +14,7 @@ _LONGEST_RUNNER = 24
 
 def runs_elsewhere(text: str) -> bool:
     """The line hands its job to another scheduler. A job that checks up on that scheduler is not handed over."""
-    if any(_hands_over(aside[1]) for aside in asides(text)):
+    if any(_hands_over(words) for aside in asides(text) for words in {aside[1], *re.split("[,，] ?", aside[1])}):
         return True
     sentence = without_asides(text)
     return _hands_over(sentence) and (
@@ -26,12 +28,13 @@ def _hands_over(text: str) -> bool:
     handover = terms("handed_over").found_in(before)
     is_near = handover is not None and len(before) - handover.end() <= _HANDOVER_GAP
     takes_over = scheduler is not None and terms("takes_over").starts(text[scheduler.end() :].lstrip()) is not None
-    return is_near or takes_over or terms("elsewhere").found_in(text) is not None
+    is_named = (is_near or takes_over) and not terms("woken_by").found_in(text)
+    return is_named or terms("elsewhere").found_in(text) is not None
 
 
 def section_runs_elsewhere(section: Node, *, is_scheduled: bool) -> bool:
     """One of the section's own lines says so of the whole section."""
-    lines = (child for child in section.children if child.key not in WORK_KEYS and not child.children)
+    lines = (child for child in section.children if not (child.key in WORK_KEYS or child.children or child.is_context))
     return any(
         runs_elsewhere(line.text)
         and (

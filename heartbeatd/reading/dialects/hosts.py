@@ -24,7 +24,8 @@ def _is_live_marker(node: Node) -> bool:
 def _keep_to_section(root: Node, live: Node) -> list[Problem]:
     problems = []
     for node in root.children:
-        if node is live or node.kind is Kind.PARAGRAPH or not _holds_work(node):
+        node.is_context = node.is_context or node.kind is Kind.PARAGRAPH
+        if node is live or not _holds_work(node):
             continue
         node.shelved = f"only text under “{live.text}” is live"
         if node.kind is not Kind.SECTION or any(child.kind is not Kind.COMMENT for child in node.children):

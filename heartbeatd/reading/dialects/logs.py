@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from heartbeatd.reading.dialects.mood import is_ticked, lines_under, only_tells, recounts, starts_with_verb
+from heartbeatd.reading.dialects.mood import asks, is_ticked, lines_under, only_tells, recounts, starts_with_verb
 from heartbeatd.reading.document.fields import split_label
 from heartbeatd.reading.document.markup import plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -12,20 +12,30 @@ from heartbeatd.reading.vocabulary import fold, terms
 _DATE = re.compile(r"(20\d\d)[-/年.](\d\d?)[-/月.](\d\d?)")
 _YEARLESS_STAMP = re.compile(r"\[?\d\d?[-/]\d\d? \d\d?:\d\d[\s\]:—-]*")
 _CLOCK = re.compile(r"\[?\d\d?:(\d\d)")
+_BARE_CLOCK = re.compile(r"~?\d\d?:\d\d(?::\d\d)?")
 _FIGURE = re.compile(r"\d\.\d")
 _FEWEST_IN_A_LOG = 2
 
 
 def is_stamp(text: str, today: date) -> bool:
     """`Last run: …`, or a line that opens with a day gone by."""
-    labelled = split_label(text)
-    if labelled and terms("stamp_label").fills(without_asides(labelled[0])) and not starts_with_verb(labelled[1]):
+    if has_stamp_label(text):
         return True
     if (stamp := _YEARLESS_STAMP.match(fold(text))) and terms("outcome").found_in(text[stamp.end() :]):
         return not starts_with_verb(text[stamp.end() :])
     opening = fold(text[:40]).lstrip("[| ")
     weekday = terms("weekday_prefix").starts(opening)
     return _is_past(_DATE.match(opening[weekday.end() if weekday else 0 :].lstrip(" ,")), today)
+
+
+def has_stamp_label(text: str) -> bool:
+    label, value = split_label(text) or ("", "")
+    return terms("stamp_label").fills(without_asides(label)) and not (starts_with_verb(value) or value.endswith("?"))
+
+
+def is_edit_note(words: str) -> bool:
+    """Brackets such as `(updated 2026-03-02)` date the text, and not the work."""
+    return terms("edit_note").fills(words)
 
 
 def is_dated_title(text: str, today: date) -> bool:
@@ -72,10 +82,20 @@ def _is_odd(text: str) -> bool:
 def is_entry(section: Node, name: str) -> bool:
     """A heading with a bare time of day, as in `14:07 update`, over a report on what was found then."""
     lines = lines_under(section)
+    if len(_CLOCK.findall(section.text)) > 1:
+        return False
     if not lines:
         return not section.children and _is_odd(section.text)
     is_expected = not name or _is_odd(section.text) or hints_at_log(without_asides(name))
     return only_tells(lines, is_expected=is_expected) and (is_expected or not starts_with_verb(name))
+
+
+def is_stamped(section: Node) -> bool:
+    """It opens with the time of its writing, and asks for nothing."""
+    has_stamp = any(
+        terms("timestamp").starts(first.text) and has_stamp_label(first.text) for first in section.children[:1]
+    )
+    return has_stamp and not any(map(asks, lines_under(section)))
 
 
 def hints_at_log(title: str) -> bool:
@@ -87,3 +107,9 @@ def is_table_of_records(table: Node, today: date) -> bool:
     firsts = (plain(row.cells[0]) for row in table.children if row.cells)
     stamped = sum(bool(is_stamp(cell, today) or _YEARLESS_STAMP.match(cell)) for cell in firsts)
     return stamped * 2 > len(table.children)
+
+
+def are_times_of_records(cells: list[str]) -> bool:
+    """A column of bare times, most of them odd."""
+    odd = sum(_is_odd(cell) for cell in cells if _BARE_CLOCK.fullmatch(cell))
+    return odd > _FEWEST_IN_A_LOG and odd * 2 > len(cells)

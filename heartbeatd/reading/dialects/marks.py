@@ -8,6 +8,7 @@ from heartbeatd.reading.dialects.logs import hints_at_log
 from heartbeatd.reading.dialects.mood import (
     asks,
     is_rule_line,
+    is_ticked,
     lines_under,
     only_tells,
     opens_with_request,
@@ -28,12 +29,13 @@ EXAMPLE = "it is an example"
 PLACEHOLDER = "it is a placeholder"
 LOG = "it is a log"
 ELSEWHERE = "the file says that it runs elsewhere"
+MAYBE_ELSEWHERE = "Words here or above hand this to something else, so it is not run. If it should be, drop them."
 
 _PRIORITY = re.compile(r"\[(?:(?:high|medium|low|active|paused|completed)\|?){1,2}\]\s*", re.IGNORECASE)
 _BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*")
 _CLAUSE_BREAK = re.compile(r"[,，;；]| [-—] ")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}")
-_BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】")
+_BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】|\{[^{}]{1,80}\}")
 OFF_SIGNS = ("⏸", "⏹")
 _CROSSES = ("❌", "✗", "✘", "✖", "🚫", "⛔", "×")
 
@@ -43,6 +45,8 @@ class Marked:
     text: str
     """The line without its mark, so that a task keeps its title when it is switched off."""
     reason: str = ""
+    may_be_order: bool = False
+    """As in `Ignore: newsletters`, which stops nothing unless the line has a time of its own."""
 
 
 def read_marks(node: Node) -> Marked:
@@ -67,6 +71,8 @@ def _is_correction(node: Node) -> bool:
 
 def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     for aside in asides(text):
+        if not is_title and _is_mid_sentence(aside, text):
+            continue
         first, *others = _CLAUSE_BREAK.split(aside[1])
         if reason := next(filter(None, map(state_reason, (re.split("[:：]", first)[0], *others))), ""):
             return Marked(without_decoration(text[: aside.start()] + text[aside.end() :]), reason)
@@ -74,12 +80,19 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     if not breaks:
         return None
     if reason := state_reason(text[: breaks[0].start()]):
-        return Marked(text[breaks[0].end() :], reason)
+        return Marked(text[breaks[0].end() :], reason, terms("stop_verb").fills(text[: breaks[0].start()]))
     last = plain(text[breaks[-1].end() :])
+    last = _CLAUSE_BREAK.split(last)[0] if is_title else last
     # In a list, "Backups: done" reports on something, where "Backups - done" marks the item itself.
     is_mark = (is_title or ":" not in breaks[-1][0] or last.isupper()) and not terms("step").starts(text)
     reason = state_reason(last) if is_mark else ""
-    return Marked(text[: breaks[-1].start()], reason) if reason else None
+    return Marked(text[: breaks[-1].start()], reason, terms("stop_verb").fills(last)) if reason else None
+
+
+def _is_mid_sentence(aside: re.Match[str], text: str) -> bool:
+    """`Find the items marked [done] in the list` is not done itself."""
+    before, after = text[: aside.start()].strip(), text[aside.end() :].strip()
+    return before[-1:].isalpha() and after[:1].isalpha() and cue_of(before) is None
 
 
 def state_reason(words: str) -> str:
@@ -98,9 +111,12 @@ def title_reason(node: Node, text: str) -> str:
         return EXAMPLE
     if terms("stopped_title").found_in(title) and not _is_about_checking(node, title):
         return DISABLED
+    if is_ticked(node) and terms("already").ends(title):
+        return FINISHED
     if any(map(terms("log").fills, names)):
         return LOG * _holds_records(node)
-    return LOG * bool(node.kind is Kind.SECTION and hints_at_log(title) and _is_report(node))
+    is_hinted = hints_at_log(title) or terms("closed").starts(title)
+    return LOG * bool(node.kind is Kind.SECTION and is_hinted and _is_report(node))
 
 
 def _state_in_name(name: str) -> str:
@@ -112,9 +128,16 @@ def _state_in_name(name: str) -> str:
 def _is_report(section: Node) -> bool:
     """A title that only hints at a log, as `Network status` does, needs lines that agree."""
     is_checklist = terms("oversight").starts(section.text) or starts_with_verb(section.text)
-    is_expected = terms("log_word").ends(section.text) is not None
+    is_expected = bool(terms("log_word").ends(section.text) or terms("closed").starts(section.text))
+    if is_expected and section.children and all(_is_table_of_facts(child) for child in section.children):
+        return True
     tells = not is_checklist and only_tells(lines_under(section), is_expected=is_expected)
     return tells and not any(map(_is_job, section.walk()))
+
+
+def _is_table_of_facts(block: Node) -> bool:
+    rows = block.children
+    return block.kind is Kind.TABLE and all(row.cells and not starts_with_verb(plain(row.cells[0])) for row in rows)
 
 
 def _is_about_checking(node: Node, title: str) -> bool:
@@ -147,7 +170,7 @@ def is_stock_line(line: str) -> bool:
 
 def is_placeholder(text: str, *, has_body: bool = False) -> bool:
     """`TODO` and `Task 1` stand in for work, unless the work stands under them."""
-    if not has_body and terms("placeholder").fills(text.strip("()（）")):
+    if not has_body and (terms("placeholder").fills(text.strip("()（）")) or terms("invitation").fills(text)):
         return True
     blanks = _BLANK.findall(text)
     is_blank = any(terms("blank_word").found_in(blank) or "_" in blank for blank in blanks) or _TEMPLATE.search(text)
@@ -167,7 +190,9 @@ def is_rules_section(node: Node, text: str) -> bool:
     lines = lines_under(node)
     if terms("maybe_rules").ends(title):
         return not any(map(asks, lines))
-    is_subject = node.level != 1 and not names_work(title)
+    if terms("command_list").fills(title):
+        return not any(map(_is_job, node.walk())) and not any(starts_with_verb(line.text) for line in lines)
+    is_subject = node.level != 1 and not names_work(title) and not terms("step").starts(title)
     return is_subject and only_tells(lines) and not any(map(_is_job, node.walk()))
 
 

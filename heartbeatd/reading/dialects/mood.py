@@ -3,12 +3,14 @@
 import re
 
 from heartbeatd.reading.document.fields import split_label
+from heartbeatd.reading.document.markup import plain
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.vocabulary import terms
 
 _CLAUSE_END = re.compile(r"[.,:;!?→]\s+|[。，：；！？→]|\s[-–—]\s")
 _EMPTY_BOX = re.compile(r"\s*\S+\s+\[ ?\]")
+_VALUE = re.compile(r": |[：=]")
 _VERB_REACH = 16
 _DONE_SIGNS = ("✅", "✔", "✓", "☑")
 
@@ -42,14 +44,23 @@ def _orders_work(clause: str) -> bool:
     return starts_with_verb(clause) and not terms("reply_verb").found_in(clause[:_VERB_REACH])
 
 
+def orders_reply(text: str) -> bool:
+    """`Send it in this format:` leads to a sample of the result, and not of a task."""
+    return any(starts_with_verb(clause) and not _orders_work(clause) for clause in _clauses(text))
+
+
 def _clauses(text: str) -> list[str]:
     return _CLAUSE_END.split(text[:CUE_REACH])
 
 
 def asks(line: Node) -> bool:
     """The line wants something done: by an order, a question or a box to tick."""
-    wants = gives_order(line.text) or terms("question").found_in(line.text) or _EMPTY_BOX.match(line.source)
+    wants = gives_order(line.text) or terms("question").found_in(line.text) or has_empty_box(line)
     return bool(wants) and not is_rule_line(line.text)
+
+
+def has_empty_box(line: Node) -> bool:
+    return line.kind is Kind.ITEM and _EMPTY_BOX.match(line.source) is not None
 
 
 def recounts(text: str) -> bool:
@@ -83,7 +94,13 @@ def only_tells(lines: list[Node], *, is_expected: bool = False) -> bool:
     return sum(_tells(line, is_expected=is_expected) for line in lines) * 2 > len(lines)
 
 
+def _is_reading(line: Node) -> bool:
+    """`Queue: 0`, in a line or in the row of a table."""
+    values = [plain(cell) for cell in line.cells[1:]] or _VALUE.split(line.text[:CUE_REACH])[1:][-1:]
+    return any(map(terms("reading").fills, values)) and not any(sign in line.source for sign in "<>≥≤")
+
+
 def _tells(line: Node, *, is_expected: bool) -> bool:
-    if is_rule_line(line.text) or recounts(line.text) or (is_expected and is_ticked(line)):
+    if is_rule_line(line.text) or recounts(line.text) or _is_reading(line) or (is_expected and is_ticked(line)):
         return True
     return (is_expected or line.kind is Kind.PARAGRAPH) and states(line.text)

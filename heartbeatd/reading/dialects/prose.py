@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of
-from heartbeatd.reading.document.markup import asides, without_asides
+from heartbeatd.reading.document.markup import asides, has_words, without_asides
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import find_schedule_mention
 from heartbeatd.reading.vocabulary import said, terms
@@ -43,8 +43,9 @@ def _cadence_in(text: str, *, is_opening: bool) -> Cue | None:
     cue = cue_of(mention) if mention else None
     if not mention or cue is None or not cue.repeats:
         return None
-    before = text[: max(text.find(mention), 0)]
-    if is_opening and terms("scheduled_by").fills(before):
+    before, _, after = text.partition(mention) if mention in text else ("", "", text)
+    points_at_file = terms("pointer").fills(before) and terms("heartbeat").found_in(before) and not has_words(after)
+    if points_at_file or (is_opening and terms("scheduled_by").fills(before)):
         return replace(cue, assumption=said("assumed_cadence", mention))
     if not cue.is_frequency:
         return None
@@ -54,6 +55,20 @@ def _cadence_in(text: str, *, is_opening: bool) -> Cue | None:
     if not (has_subject or (is_opening and opens_so)):
         return None
     return replace(cue, assumption=said("assumed_cadence", mention))
+
+
+def cadence_under_heading(text: str) -> Cue | None:
+    """Under the heading `Schedule`, a sentence that opens with one needs no subject: `Every hour, via a timer.`"""
+    sentence = _SENTENCE_END.split(text[:CUE_REACH])[0]
+    if (whole := cue_of(sentence)) and whole.repeats:
+        return whole
+    mention = find_schedule_mention(sentence)
+    if not mention or mention not in sentence:
+        return None
+    before, _, after = sentence.partition(mention)
+    is_bare = terms("pointer").fills(before) and terms("circumstance").starts(after.strip(" ,，"))
+    cue = cue_of(mention) if is_bare else None
+    return replace(cue, assumption=said("assumed_cadence", mention)) if cue and cue.repeats else None
 
 
 def glossed_heartbeat(text: str) -> tuple[Cue, Cue] | None:

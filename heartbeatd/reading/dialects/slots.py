@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import event_in
+from heartbeatd.reading.dialects.logs import is_edit_note
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
 from heartbeatd.reading.document.markup import asides, has_words, without_asides, without_decoration
@@ -13,10 +14,12 @@ from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import BadSchedule, find_schedule_mention, parse_window
 from heartbeatd.reading.vocabulary import language_of, said, terms
 
-_LABEL_BREAK = r"(?<!\d)[:：](?!//)|[:：](?!\d\d|//)|\s[-–|·@]\s|\s--\s|[—→｜]+|->|=>"
+_DASH_OUTSIDE_HOURS = r"(?<!:\d\d)(?<![\d ][AaPp][Mm])\s[-–]\s|\s[-–]\s(?!\d\d?(?::\d\d| ?[AaPp][Mm]\b))"
+_LABEL_BREAK = rf"(?<!\d)[:：](?!//)|[:：](?!\d\d|//)|{_DASH_OUTSIDE_HOURS}|\s[|·@]\s|\s--\s|[—→｜]+|->|=>"
 _BREAKS = re.compile(rf"(?P<aside>[(（][^()（）]*[)）]|`[^`]*`)|(?P<label>{_LABEL_BREAK})|[,，;；。]|\.(?:\s|$)")
 _WORD_END = re.compile(r"(?<=[^\s])(?=\s)|(?<=[^\x00-\x7f])|(?<=\S)(?=[^\x00-\x7f])")
 _CRONTAB_LINE = re.compile(r"`((?:[\d*/,-]+ +){4}\S+) +")
+_PATH_VALUE = re.compile(r"[:：] ?`?[\w~.-]*/[!-~]+\.\w+`?$")
 _EDGES = " \t:：,，;；-–—|｜→·、"
 _LONGEST_SLOT = 100
 _LONGEST_RUN_IN = {"en": 60, "zh": 32}
@@ -113,7 +116,7 @@ def _bracketed(text: str, *, is_title: bool) -> Cue | None:
     for aside in asides(text[:CUE_REACH])[:_MOST_PARTS]:
         before, after = text[: aside.start()], text[aside.end() :]
         ends_clause = not has_words(without_asides(after)) or _BREAKS.match(after.strip()) or _BREAKS.match(after)
-        if not (is_title or ends_clause or not has_words(before)):
+        if not (is_title or ends_clause or not has_words(before)) or is_edit_note(aside[1]):
             continue
         if cue := _in_aside_words(aside[1], is_title=is_title):
             remark = f" ({cue.rest})" if has_words(cue.rest) else ""
@@ -137,7 +140,7 @@ def _in_aside_words(words: str, *, is_title: bool) -> Cue | None:
         return cue
     if not terms("recurrence_opener").starts(words):
         is_garbled = is_title and terms("clock").found_in(words) and not _breaks(words, labels_only=True)
-        return refusal(words) if is_garbled else None
+        return refusal(words) if is_garbled and not terms("quiet").found_in(words) else None
     cue = _run_in(words) or opening_adjective(words)
     if cue and cue.phrase:
         warning = f"Only “{cue.wording}” of “{words}” was read as the schedule. Keep other words out of its brackets."
@@ -265,7 +268,7 @@ def opening_adjective(text: str) -> Cue | None:
     name = _trimmed(without_asides(text[opening.end() :]))
     name = name[: breaks[0].start()] if (breaks := _breaks(name, labels_only=True)) else name
     is_thing = terms("dated_thing").fills(name) or terms("rules").ends(name)
-    if is_thing or text[opening.end() :].startswith(("-", "'", "’")):
+    if is_thing or _PATH_VALUE.search(text) or text[opening.end() :].startswith(("-", "_", "'", "’")):
         return None
     return replace(cue, rest=text, is_weak=True, assumption=said("assumed_name", cue.wording))
 

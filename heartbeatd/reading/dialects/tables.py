@@ -2,6 +2,7 @@
 
 from heartbeatd.reading.dialects.cue import cue_of
 from heartbeatd.reading.dialects.handover import runs_elsewhere
+from heartbeatd.reading.dialects.logs import are_times_of_records
 from heartbeatd.reading.dialects.marks import DISABLED, LOG, OFF_SIGNS, state_reason
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, key_of
 from heartbeatd.reading.document.markup import asides, has_words, plain, without_asides
@@ -37,11 +38,16 @@ def _with_task_rows(table: Node) -> Node:
         keys = [Key.SCHEDULE if _is_all_schedules(table, column) else key for column, key in enumerate(keys)]
     times = [column for column, key in enumerate(keys) if key in TIMING_KEYS and _holds_schedules(table, column)]
     name = _name_column(table, headers, keys)
-    if times and name is not None:
+    if times and name is not None and not _is_diary(table, times[0], headers[name]):
         table.children = [_row_section(table, row, times, name) for row in table.children]
     elif times:
         table.shelved = LOG
     return table
+
+
+def _is_diary(table: Node, time: int, name: str) -> bool:
+    cells = [plain(row.cells[time]) for row in table.children]
+    return not terms("task_column").fills(name) and are_times_of_records(cells)
 
 
 def _holds_schedules(table: Node, column: int) -> bool:
@@ -91,6 +97,8 @@ def _row_section(table: Node, row: Node, times: list[int], name: int) -> Node:
             cells.append(_cell(row, label, key if key in WORK_KEYS else Key.TASK, value))
         elif terms("window_column").fills(label) and (hours := terms("window").found_in(value)):
             cells.append(_cell(row, label, Key.CONDITION, hours[0]))
+        elif terms("window_column").fills(label) and terms("clock").fills(plain(value)):
+            cells.append(_cell(row, label, Key.SCHEDULE, value))
         elif _tells_state(key, value):
             cells.append(_cell(row, label, Key.STATUS, value))
         elif not value.isdigit() and has_words(value):

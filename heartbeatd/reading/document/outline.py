@@ -32,7 +32,9 @@ def _mark_hash_comments(blocks: list[Node]) -> None:
     hashed = [block for block in blocks if block.level == 1]
     comments = {block for block in hashed if _reads_as_comment(block)}
     for upper, lower in pairwise(hashed):
-        if _adjacent(upper, lower) and (_LISTED.match(lower.content) or upper.text.endswith((":", "："))):
+        if _adjacent(upper, lower) and terms("stamp_label").fills(lower.text.replace("：", ":").partition(":")[0]):
+            comments.add(lower)
+        elif _adjacent(upper, lower) and (_LISTED.match(lower.content) or upper.text.endswith((":", "："))):
             comments |= {lower} if terms("heartbeat").starts(upper.text) else {upper, lower}
     for block in comments:
         block.kind, block.level = Kind.COMMENT, 0

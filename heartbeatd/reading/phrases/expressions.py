@@ -1,4 +1,4 @@
-"""Finding a cron expression or an RRULE at the start of a phrase."""
+"""Finding a cron expression or an RRULE at the start of a phrase, or in its brackets."""
 
 import re
 from datetime import tzinfo
@@ -23,11 +23,20 @@ _RRULE = re.compile(rf"(?P<expression>{_RRULE_PART}(?:\s+{_RRULE_PART})*)", re.I
 _LABEL = re.compile(r"^(?:cron(?:tab)?(?: expression| ?表达式)?)\b ?[:=(]? *", re.IGNORECASE)
 _QUOTES = re.compile(r"[`\"'“”「」\\]")
 _COMMENT = re.compile(r" # .*")
+_BRACKETS = re.compile(r"\(([^()]+)\)")
 _EMPHASIS = re.compile(r"(\*\*|__)(?=\S)(.+?\S)\1(?!\*)")
 
 
 def split_expression(text: str) -> tuple[str, str] | None:
-    """The expression that a `plain` text starts with, and the words after it."""
+    """The expression in a `plain` text, and its other words."""
+    if found := _opening_expression(text):
+        return found
+    brackets = _BRACKETS.search(text) if "*" in text or "=" in text else None
+    found = _opening_expression(brackets[1]) if brackets else None
+    return (found[0], f"{text[: brackets.start()]} {found[1]} {text[brackets.end() :]}") if brackets and found else None
+
+
+def _opening_expression(text: str) -> tuple[str, str] | None:
     text = _QUOTES.sub("", _COMMENT.sub("", text).replace("\\n", " "))
     text = "".join(character for character in text if not is_decoration(character)).strip()
     if emphasis := _EMPHASIS.match(text):

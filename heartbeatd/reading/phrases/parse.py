@@ -12,11 +12,13 @@ from heartbeatd.reading.phrases.errors import BadSchedule, NotASchedule, PhraseE
 from heartbeatd.reading.phrases.expressions import read_expression, split_expression
 from heartbeatd.reading.phrases.grammar import Chart
 from heartbeatd.reading.phrases.languages import grammar
+from heartbeatd.reading.phrases.meanings.dates import WrittenDate
 from heartbeatd.reading.phrases.meanings.repeats import Length
-from heartbeatd.reading.phrases.part import NOTHING, Part, Trait
+from heartbeatd.reading.phrases.part import DAILY, NOTHING, Part, Trait
 from heartbeatd.reading.phrases.phrase import Phrase
 from heartbeatd.reading.phrases.tokens import Token, language_of, plain, tokenize
 from heartbeatd.reading.phrases.zones import check_zone_names
+from heartbeatd.schedule.days import MonthDays
 from heartbeatd.schedule.times import DAY, HOUR
 
 MAX_PHRASE_LENGTH = 300
@@ -138,8 +140,14 @@ def _check_substance(clauses: Sequence[Clause], text: str) -> None:
     # "Friday (30 min)" says how long something takes.
     is_length = any(Trait.DURATION in part.traits for part in parts)
     beside_days = any((part.says_days or part.day_parts) and Trait.DURATION not in part.traits for part in parts)
-    if (is_length and beside_days) or all(Trait.WEAK in part.traits for part in parts):
+    if (is_length and beside_days) or all(Trait.WEAK in part.traits for part in parts) or _has_stray_ordinal(parts):
         raise Refusal(messages.NOT_A_SCHEDULE(_quoted(text)), NotASchedule)
+
+
+def _has_stray_ordinal(parts: Sequence[Part]) -> bool:
+    """The "first" of "do this first, every hour" is no day of the month."""
+    is_bare = any(Trait.WEAK in part.traits and days.find(MonthDays) for part in parts for days in part.days)
+    return is_bare and not any(part.times or part.is_limited or part.period not in (None, DAILY) for part in parts)
 
 
 def _clauses(text: str) -> list[Clause]:
@@ -160,10 +168,16 @@ def _items_from(start: int, chart: Chart, dead_ends: set[int]) -> list[object] |
     if start not in dead_ends:
         options = chart.matches("joint", start) | chart.matches("clause", start)
         for end in sorted(options, reverse=True):
-            if (rest := _items_from(end, chart, dead_ends)) is not None:
+            if not _cuts_a_date(chart, end) and (rest := _items_from(end, chart, dead_ends)) is not None:
                 return [options[end], *rest]
         dead_ends.add(start)
     return None
+
+
+def _cuts_a_date(chart: Chart, end: int) -> bool:
+    """ "18:00 until 12 May 2027" is not the hours from 18:00 to 12, in May."""
+    found = chart.matches("date", end - 1) if chart.tokens[end - 1].kind == "integer" else {}
+    return any(isinstance(date, WrittenDate) and date.year for date in found.values())
 
 
 def _raise_refusal_among(items: Sequence[object], tokens: Sequence[Token]) -> None:

@@ -122,7 +122,7 @@ class TimesBuilder:
             if not time.is_open or (time.form is not Form.BARE and not in_the_night and minute == time.minutes()):
                 continue
             self.notes.assumptions.append(messages.GUESSED_HALF(time, say_clock(minute)))
-            if time.form is Form.BARE and in_the_night and len(times) == 1:
+            if time.form is not Form.DIGITS and in_the_night and len(times) == 1:
                 self.notes.warnings.append(messages.SMALL_HOURS(say_clock(minute)))
 
     def _loose(self, part: Part) -> list[int]:

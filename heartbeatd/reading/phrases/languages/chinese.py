@@ -32,7 +32,7 @@ _REPEATS = [
     ),
     Rule("length", "半 <unit>", repeats.half),
     Rule("length", "<amount> 个 半 <unit>|<amount> <unit> 半", repeats.and_a_half),
-    Rule("count", "<amount> (次|遍|回)"),
+    Rule("count", "<amount> (次|遍|回|趟)"),
     Rule("_per", "[内|里] [各|至少|最多|不超过] [<_do>] [<_about>]|/"),
     Rule("clause", "(每|每过|间隔|每间隔) <gap>|按 <gap>|<gap> / 次", repeats.every),
     Rule("clause", "(每隔|隔) <duration> [<_do>] [(一|1) 次]", repeats.skipping),
@@ -55,6 +55,7 @@ _HOURS = [
     Rule("time", "<day_part> 的 <dial>", hours.in_part),
     Rule("time", "(次日|翌日|第二天) <day_part> <dial>", lambda part, time: hours.next_day(hours.in_part(part, time))),
     Rule("time", "(次日|翌日|第二天) <dial>", hours.next_day),
+    Rule("clause", "<times> [的] (心跳|heartbeat) 时"),
     Rule("clause", "每 (<times>|<hours>)", hours.every_part),
     Rule(
         "span",
@@ -71,6 +72,7 @@ _HOURS = [
         hours.outside,
     ),
     Rule("clause", "(避开|跳过|排除) <hours>", hours.outside),
+    Rule("clause", "(如果|若) [现在|当前] [时间] [是|在|为|处于] <hours>"),
     Rule("chinese_mark", "[第] <whole> 分|第 <whole> 分钟"),
     Rule("chinese_mark", "过 (<quarters>|<whole> (分|分钟))"),
     Rule("chinese_mark", "整点|正点", lambda: 0),
@@ -178,7 +180,7 @@ _DAYS = [
     # Clauses
     Rule("clause", "[每] 隔 [一] [个] <weekdays>|每 (两|2) [个] <weekdays>", dates.every_other),
     Rule("clause", "<_each> <day_set>", dates.every),
-    Rule("clause", "<_only> <day_sets>", dates.only),
+    Rule("clause", "<_only> <day_sets> [<_do>]", dates.only),
     Rule("clause", "(除|除了|除去) [每] <day_list> (外|以外|之外)", dates.excluding),
     Rule("clause", "(除|除了|除去|跳过|排除|避开|不含|不包括|不包含|不在|不是) [每] <day_sets>", dates.excluding),
     Rule("clause", "[遇|遇到|如遇|逢|<_only>] <day_sets> <_not_run>", dates.excluded),

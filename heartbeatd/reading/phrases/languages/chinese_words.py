@@ -54,7 +54,7 @@ _UNITS = {
     "[个] [自然] 月": "month",
     "[个] (季度|季)": "quarter",
     "年": "year",
-    "[次|个|轮] (心跳|heartbeat) [周期|检查|轮询]|轮": "heartbeat",
+    "[次|个|轮|回] (心跳|heartbeat) [周期|检查|轮询]|轮": "heartbeat",
 }
 _DAY_PARTS = {
     "凌晨": clock.SMALL_HOURS,
@@ -95,8 +95,8 @@ _CLAUSES = {
     "(心跳|heartbeat) 时|每次 唤醒": repeats.every(repeats.one("heartbeat")),
     "一次性|单次": Part(traits=Trait.ONCE | Trait.WEAK),
     "今天|今日|今晚|今早|明天|明日|明早|明晚|后天|大后天|昨天|今年|明年": RELATIVE,
-    "<_act>|的|在|于|各|都|均|时|仅|只|仅限|限|才|左右|前后|准时|定时|固定|自动|分别|默认|期间|之间|全天|每逢|逢"
-    "|即可|就行|就好|就够 [了]"
+    "<_act>|(才|都) <_do>|的|在|于|各|都|均|时|仅|只|仅限|限|才|左右|前后|附近|准时|定时|固定|自动|分别|默认|期间"
+    "|之间|全天|每逢|逢|即可|就行|就好|就够 [了]"
     "|(本地|当地) 时间|(含|包含|包括) (调休 [补班|上班] [日]|补班|周末|节假日|周末和节假日)": NOTHING.having(
         Trait.WEAK
     ),
@@ -107,7 +107,7 @@ RULES: list[Rule | Terminal] = [
     *vocabulary("chinese_digit", _DIGITS),
     *vocabulary("amount", {"俩": repeats.exactly(2), "几|数": Amount(Fraction(3), Fraction(4))}),
     *vocabulary("unit", _UNITS),
-    *vocabulary("length", {"[一] 刻钟": Length(Fraction(15), "minute")}),
+    *vocabulary("length", {"[一] 刻钟": Length(Fraction(15), "minute"), "三 刻钟": Length(Fraction(45), "minute")}),
     *vocabulary("quarters", {"半": 30, "(一|1) 刻": 15, "(三|3) 刻": 45}),
     *vocabulary("day_part", _DAY_PARTS),
     *vocabulary("hours", {"早 [、] 中 [、] 晚": Part(day_parts=(clock.MORNING, clock.MIDDAY, clock.EVENING))}),

@@ -47,14 +47,16 @@ _REPEATS = [
     Rule("clause", "[on|at] <_every> <every_gap>|<adverb>|on (a|an) <adverb> basis|per <gap>", repeats.every),
     Rule(
         "clause",
-        "[on] <_every> (run|check|pass|poll|pulse|wake|wakeup|wake [-] up)|(on|per [-]) heartbeat"
-        "|continuous|continuously",
+        "[on] <_every> (run|check|pass|poll|pulse|wake|wakeup|wake [-] up|return|invocation|iteration|round)"
+        "|(on|per [-]) heartbeat|continuous|continuously",
         lambda: repeats.every(repeats.one("heartbeat")),
     ),
     Rule("clause", "[on] (alternate|alternating) <unit>", lambda unit: repeats.every(repeats.alternate(unit))),
     Rule("clause", "[at|in] <duration> (interval|intervals)|at intervals of <duration>", repeats.every),
     Rule("clause", "<amount> [-] hourly", lambda amount: repeats.every(repeats.length(amount, "hour"))),
-    Rule("clause", "<count> ((a|an|per|/|<_every>|in [<_every>]) <every_gap>|[-] <adverb>)", repeats.rate),
+    Rule("clause", "[<_about>] <count> (<_per_each> <every_gap>|[-] <adverb>)", repeats.rate),
+    Rule("_per_each", "a|an|per|/|<_every>|in [<_every>]"),
+    Rule("clause", "q ^ <duration>", repeats.every),
     Rule(
         "clause",
         r"[if|when] [its been|it has been] [\>|\> =|≥|over|more than|at least] <duration> [+] <_since>",
@@ -82,6 +84,7 @@ _HOURS = [
     Rule("face", "<english_number>", hours.bare),
     Rule("face", "<hour> (oclock|o clock|[-] ish)", hours.oclock),
     Rule("face", "<clock_text> (h|hrs|hours|oclock)", hours.digits),
+    Rule("face", "<integer_text> (hrs|hours)", hours.military),
     Rule("face", "(<fraction_of_hour>|<whole> [minutes|mins|min]) [-] (past|after) <hour>", hours.past),
     Rule("face", "half <hour>", lambda hour: hours.past(30, hour)),
     Rule("face", "(<fraction_of_hour>|<whole> (minutes|mins|min)) (to|till|before) <hour>", hours.to),

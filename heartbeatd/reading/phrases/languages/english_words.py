@@ -63,7 +63,7 @@ _DAY_PARTS = {
     "morning|mornings|first thing [in the morning]": clock.MORNING,
     "lunchtime|lunch time|lunchtimes": clock.MIDDAY,
     "afternoon|afternoons": clock.AFTERNOON,
-    "evening|evenings|end of [the] day|eod|close of business": clock.EVENING,
+    "evening|evenings|end [-] of [the|-] day|eod|close of business": clock.EVENING,
     "late [at|-] night": clock.LATE_NIGHT,
     "night|nights|overnight|nighttime": clock.NIGHT,
     "daytime|day time": clock.DAYTIME,
@@ -129,6 +129,7 @@ _CLAUSES = {
     "today|tonight|tomorrow|yesterday|[the] day after tomorrow": RELATIVE,
     "only|sharp|exactly|precisely|ish|or so|<_about>|local [time]|my time|all day|24 / 7|around the clock"
     "|at most|max|maximum|preferred|preferably|ideally|is (enough|fine|plenty)|(during|within) active hours"
+    "|for (example|instance)|e g|eg|cadence|schedule|during (heartbeats|a heartbeat)"
     "|year [-] round|inclusive|[by] default|including (weekends|holidays|weekends and holidays)": NOTHING.having(
         Trait.WEAK
     ),
@@ -180,12 +181,13 @@ RULES = [
     *vocabulary("position", {"last|final": -1, "penultimate|next [-] to [-] last": -2}),
     *vocabulary("clause", _CLAUSES),
     Rule("_every", "every|each|every single|@ every"),
-    Rule("_run", "run|runs|execute|executes|fire|fires|trigger|triggers|repeat|repeats|do this|do it|send|check"),
+    Rule("_run", "run|runs|execute|executes|fire|fires|trigger|triggers|repeat|repeats|do (this|it)|send|check"),
     Rule("_if_it_is", "(if|when) (its|it is|today is|the day is|on) [a|an]"),
     Rule(
         "_except",
         "except [for]|excepting|excluding|excl|exclude|[but] (skip|not|never)|but|skipping|skips|no|other than"
         "|apart from|(dont|do not|never) <_run>|unless [its|it is|today is] [a|an]|outside [of]|without",
     ),
+    Rule("opening", "[auto [-]|automatically] (executed|triggered|checked|sent|fired)"),
     Rule("opening", "<_run>|scheduled [for]|recurring|at least|(no|not) more than|recommended|suggested|due"),
 ]

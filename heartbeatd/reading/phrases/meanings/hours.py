@@ -50,6 +50,11 @@ def numeral(text: str) -> ClockTime | None:
     return ClockTime(int(text[:-2]), int(text[-2:]), Form.BARE) if len(text) <= 4 else None
 
 
+def military(text: str) -> ClockTime | None:
+    """ "1430 hours"."""
+    return numeral(text) if len(text) == 4 else None
+
+
 def bare(hour: int, minute: int | None = None) -> ClockTime:
     return ClockTime(hour, minute or 0, Form.BARE)
 
