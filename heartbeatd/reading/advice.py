@@ -53,7 +53,10 @@ def _unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[P
     is_named_only = draft.cue is not None and draft.cue.is_weak and not is_default
     for node in draft.heads[: int(is_named_only)] + draft.body:
         mention = None if node.is_context else _mention(node) or (_adjective(node) if is_default else None)
-        if mention is None or mention.casefold() in (task.schedule_words.casefold(), own_wording.casefold()):
+        mention = mention or (_hours(node) if task.assumptions and not (is_default or node.is_context) else None)
+        if mention is None or any(
+            mention.casefold() in words.casefold() for words in (task.schedule_words, own_wording)
+        ):
             continue
         has_clock = terms("clock").found_in(mention) is not None
         names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
@@ -74,6 +77,12 @@ def _mention(node: Node) -> str | None:
         return None
     mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
     return mention if mention and not stated_cadence(node.text, is_opening=False) else None
+
+
+def _hours(node: Node) -> str | None:
+    """`If it is between 8 and 10am` would fail at a time that we assumed."""
+    hours = terms("window").found_in(node.text) if terms("condition_opener").starts(node.text) else None
+    return hours[0].strip() if hours and not terms("quiet").found_in(node.text) else None
 
 
 def _unknown_tag(node: Node) -> str | None:
@@ -146,6 +155,9 @@ def _unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
         cue = find_cue(node, node.text)
         is_timed_order = cue is not None and ((cue.repeats and _may_be_task(cue)) or bool(cue.error and node.level))
         is_order = is_idle and node.kind is Kind.ITEM and terms("check_verb").starts(node.text) is not None
-        if is_timed_order or is_order or (node.literal and node.fields(TIMING_KEYS)):
+        is_named = bool(node.level and cue and cue.is_weak and cue.repeats) and not marks.is_rules_section(
+            node, node.text
+        )
+        if is_timed_order or is_order or is_named or (node.literal and node.fields(TIMING_KEYS)):
             message = "This stands among rules or notes, so it is context and does not run. If it should, move it out."
             yield Problem(node.line, Severity.WARNING, message)

@@ -196,7 +196,7 @@ def _with_unit(label: str, value: str) -> str:
 
 def _with_remark(value: str) -> Cue | None:
     """A schedule followed by a condition, or by a remark in brackets that has nothing to do with time."""
-    for mark in list(re.finditer(r"[,，;；(（]| [-—] | (?=if |unless |only if )", value))[:4]:
+    for mark in list(re.finditer(r"[,，;；(（]| [-—] | (?=if |unless |only |when |while )", value))[:4]:
         remark = value[mark.start() :].strip(" ,，;；()（）-—.。")
         is_condition = terms("condition_opener").starts(remark) is not None
         is_aside = bool(asides(value[mark.start() :])) and mark[0] in "(（" and not terms("time_word").found_in(remark)

@@ -13,7 +13,7 @@ from heartbeatd.reading.vocabulary import terms
 
 _SETTING = re.compile(r"[\w.-]+: ?\S+")
 _COUNTER = re.compile(r"[^:：]{0,40}[^:：\d][:：] ?\d+")
-_TAGLINE = re.compile(r"([*_])[^*_].*\1")
+_TAGLINE = re.compile(r"([*_])[^*_].*\1", re.DOTALL)
 _BESIDE_ENTRIES = (
     "Beside a `tasks:` block, this is context for every task and does not run. If it should, make it an entry."
 )
@@ -74,12 +74,20 @@ def settle_default(found: Sorted, root: Node, *, has_cadence: bool, prose_is_con
 
 def _is_status_report(work: set[Node], body: list[Node]) -> bool:
     titles = (node.text for node in body if node.is_title and not node.is_context)
-    data = {node for node in work if node.kind is Kind.CODE and node.content.startswith("{")}
+    data = {node for node in work if node.kind is Kind.CODE and _is_data(node.content)}
     if any(node.kind is Kind.CODE for node in work - data):
         return False
     if any(marks.names_work(title) and not logs.hints_at_log(title) for title in titles):
         return False
-    return mood.only_tells(list(work - data))
+    lines = list(work - data)
+    is_blurb = not any(node.level for node in body) and all(map(mood.only_describes, lines))
+    return bool(work) and (is_blurb or mood.only_tells(lines))
+
+
+def _is_data(code: str) -> bool:
+    """JSON, or settings that hold no order."""
+    lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
+    return code.startswith("{") or all(_SETTING.fullmatch(line) or line.endswith(":") for line in lines)
 
 
 def _prose_in(holders: list[Node]) -> set[Node]:
@@ -105,8 +113,9 @@ def _is_work(node: Node, *, is_aside: bool) -> bool:
         return False
     if node.is_lead_in:
         return mood.starts_with_verb(node.text) and any(child.kind is Kind.CODE for child in node.children)
-    is_description = terms("self_reference").found_in(node.text) or _TAGLINE.fullmatch(node.content)
-    return mood.gives_order(node.text) or not (is_aside or is_description)
+    if _TAGLINE.fullmatch(node.content):
+        return mood.gives_order(node.text)
+    return mood.asks(node) or not (is_aside or terms("self_reference").found_in(node.text))
 
 
 def _is_status(node: Node) -> bool:
@@ -123,6 +132,8 @@ def _without_bare_headings(nodes: list[Node], *, keep_lead_ins: bool = False) ->
     kept = set(nodes)
     for node in reversed(nodes):
         is_order = keep_lead_ins and node.kind is not Kind.SECTION and mood.starts_with_verb(node.text)
-        if (node.is_title or node.kind is Kind.TABLE) and not is_order and not kept.intersection(node.children):
+        is_bold_line = node.kind is Kind.SECTION and not (node.level or node.children)
+        is_holder = (node.is_title and not is_bold_line) or node.kind is Kind.TABLE
+        if is_holder and not is_order and not kept.intersection(node.children):
             kept.remove(node)
     return [node for node in nodes if node in kept]

@@ -22,6 +22,16 @@ DAILY = "Mon 09:00 +24h"
         ("- 看水位\n- 20:00 之后 — 休息，不打扰", BEAT),
         ("- Check the weir\n- Daily report: logs/weir.md", BEAT),
         ("- Check the weir\n- nightly_job: moved", BEAT),
+        ("- Remind me of the tolls (due Friday)", BEAT),
+        ("- Warn me of a low balance (~15,000 pence)", BEAT),
+        ("- Restart the pump\n- After restart, wait a moment", BEAT),
+        ("- Find the boats marked [done] in the book", BEAT),
+        ("- Suggest what to do (answer, ignore, forward)", BEAT),
+        ("- Last good reading: how long ago?", BEAT),
+        ("## 每次心跳（只做 1-3 项）\n- 看水位", BEAT),
+        ("## Schedule (manual)\n1. Check the weir", BEAT),
+        ("## Locking\n- Open the gate\n\nWhen leaving:\n- Close it", BEAT),
+        ("Quick look: any boats waiting? Keep replies short.", BEAT),
     ],
 )
 def test_a_remark_neither_times_nor_stops_the_work(text, expected):
@@ -40,6 +50,7 @@ def test_a_remark_neither_times_nor_stops_the_work(text, expected):
         ("## Schedule\nDaily (every evening). The report is due on Mondays.\n\n## Checks", "Mon 18:00 +24h"),
         ("## 設定\n- 巡檢間隔：2 小時\n\n## 步驟", "Mon 00:00 +2h"),
         ("On each return:", BEAT),
+        ("Run every hour. This is the lock's round.", HOURLY),
     ],
 )
 def test_what_wakes_the_file_is_its_cadence(opening, expected):
@@ -50,6 +61,16 @@ def test_what_wakes_the_file_is_its_cadence(opening, expected):
 def test_a_scheduler_that_wakes_the_heartbeat_takes_no_task_from_it():
     text = "This file lists the heartbeat's work. Called via cron.\n\n## Dredging (daily)\n- Sound the channel"
     assert running(text) == {"Dredging": DAILY}
+
+
+def test_the_last_line_may_give_the_heartbeat_its_interval():
+    task = only("## Step 1\nCheck the weir.\n\n## Step 2\nReport.\n\nHeartbeat interval: daily")
+    assert (task.id, when(task)) == ("heartbeat", DAILY)
+
+
+def test_a_line_at_the_top_pauses_the_file():
+    reading = read("> Status: heartbeat checks are paused until spring.\n\n## Checks\n- Check the weir")
+    assert ([task.state for task in reading.tasks], problems(reading)) == (["inactive"], [(1, "warning")])
 
 
 @pytest.mark.parametrize(
@@ -76,6 +97,15 @@ def test_a_file_that_calls_itself_a_record_makes_no_run_and_says_so(disclaimer):
         "## Tolls\nCron job ID: 41\nSchedule: hourly\n\nAdd them up.",
         "## Tasks\n_(Add recurring tasks for the keeper.)_\n1. {任务一}",
         "## Weir\nTemplate for new ones:\n\n```\n- Every day at 13:00: something\n```",
+        "## Round 412\n- timestamp: 2027-01-04 10:12\n- gates: shut",
+        "| Field | Value |\n|---|---|\n| Level | 2.4 m |\n| Pump | idle |",
+        "- **Boats waiting:** 0\n- **Pump:** none",
+        'Settings for the runner.\n\n```json\n{"enabled": false}\n```',
+        "```yaml\njobs: []\n# - name: weir\n```",
+        "A stand-in for the lock's digest.",
+        "No background checks are configured.",
+        "- Keep the context small.\n- Prefer silence.\n- If unsure, do not act.",
+        "# Heartbeat Tasks\nLifecycle:\n- Delete stale entries\n\n## Active Tasks\n",
         "## 换闸门\n触发词：开闸\n执行：`gate open`",
         "## 收尾\n每次维修完成后必须检查：\n- [ ] 工具已归位",
     ],
@@ -84,8 +114,10 @@ def test_records_samples_and_events_make_no_run(text):
     assert running(text) == {}
 
 
-@pytest.mark.parametrize("line", ["- Ignore: canoes and swans", "Send it in this format, like so:\n- level, flow"])
-def test_an_order_that_looks_like_a_mark_stays_in_the_prompt(line):
+@pytest.mark.parametrize(
+    "line", ["- Ignore: canoes and swans", "Send it in this format, like so:\n- level, flow", "**If flooded, stop**"]
+)
+def test_an_order_that_looks_like_a_mark_or_title_stays_in_the_prompt(line):
     assert line in only(f"## Traffic\n- Count the boats\n\n{line}").text
 
 
@@ -105,6 +137,10 @@ def test_rules_on_when_to_speak_hold_for_every_task_at_any_depth():
         ("- Read the gauge, if the last check was more than 3 hours ago.", "Mon 00:00 +3h"),
         ("## 水位\n时间：每天 7:00\n任务：看水位\n条件：只在周末查", "Sat 07:00 +24h"),
         ("## Boats\nWhen to check: twice a day during heartbeats\n\n- Count them", "Mon 09:00 +12h"),
+        ("- 每天早上7:00(当日水位)", "Mon 07:00 +24h"),
+        ("## Gates (08:00+)\n- Open them", "Mon 08:00 +24h"),
+        ("## Pump\nSchedule: every 3 hours while it rains\nTask: Check it.", "Mon 00:00 +3h"),
+        ("## 每天 9:30 和 21:30 心跳时\n- 看水位", "Mon 09:30 +12h"),
         ("## 规则\n### 喝水（10:30 / 14:30 附近）\n不要多说。", "Mon 10:30 +4h"),
     ],
 )
@@ -118,6 +154,9 @@ def test_the_whole_schedule_is_found(text, expected):
         ("## Weir (every spring tide)\n- Check it", "not read as a schedule"),
         ("## Daily at 3am XQT\n- Check the weir", "Only “Daily at 3am”"),
         ("## Barges\nWhen a barge arrives, record its name.", "sounds like an event"),
+        ("## Rules\n### Weekly report\n- Tolls\n\n## Checks\n- Check the weir", "stands among rules"),
+        ("## Weir\n- Check it\n\nAfter each flood:\n- Clear the grate", "taken as an event"),
+        ("## Daily report\nIf it is between 5 and 6pm, send the tolls.", "not read as a schedule"),
         ("On each landing:\n- Note the name", "Nothing in this file runs by itself"),
         ("## Checks\n- Check the weir\n\n## Cron\n```\n0 3 * * * dredge\n```", "should not run here"),
         ("## Rounds (run by cron)\n- [ ] Check the weir", "hand this to something else"),

@@ -15,6 +15,8 @@ OCCASION = (
 
 def event_in(text: str, first_clause: str, *, is_title: bool) -> Cue | None:
     """An event in so many words: a title as a whole, brackets, or the clause that opens a line."""
+    if terms("settings").fills(without_asides(text)):
+        return None
     for aside in asides(text):
         if terms("event" if is_title else "on_demand").fills(aside[1]):
             return Cue(event=aside[1], rest=text[: aside.start()] + text[aside.end() :])

@@ -75,7 +75,8 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
             continue
         first, *others = _CLAUSE_BREAK.split(aside[1])
         if reason := next(filter(None, map(state_reason, (re.split("[:：]", first)[0], *others))), ""):
-            return Marked(without_decoration(text[: aside.start()] + text[aside.end() :]), reason)
+            is_listed = any(map(terms("stop_verb").fills, (first, *others))) and bool(others)
+            return Marked(without_decoration(text[: aside.start()] + text[aside.end() :]), reason, is_listed)
     breaks = list(_BREAK.finditer(text[:CUE_REACH].rstrip(":：")))
     if not breaks:
         return None

@@ -34,7 +34,7 @@ def opens_with_request(text: str) -> bool:
 
 def is_rule_line(text: str) -> bool:
     """A line that says how to behave, and gives nothing to do."""
-    if terms("prohibition").starts(text) or (terms("manners").found_in(text) and not gives_order(text)):
+    if terms("prohibition").starts(text) or (terms("manners").found_in(text) and not _wants(text)):
         return True
     return terms("silence_token").found_in(text) is not None and not any(map(_orders_work, _clauses(text)))
 
@@ -55,12 +55,21 @@ def _clauses(text: str) -> list[str]:
 
 def asks(line: Node) -> bool:
     """The line wants something done: by an order, a question or a box to tick."""
-    wants = gives_order(line.text) or terms("question").found_in(line.text) or has_empty_box(line)
-    return bool(wants) and not is_rule_line(line.text)
+    return (_wants(line.text) or has_empty_box(line)) and not is_rule_line(line.text)
+
+
+def _wants(text: str) -> bool:
+    return gives_order(text) or terms("question").found_in(text) is not None
 
 
 def has_empty_box(line: Node) -> bool:
     return line.kind is Kind.ITEM and _EMPTY_BOX.match(line.source) is not None
+
+
+def only_describes(line: Node) -> bool:
+    """Prose with no sign of a request in it. In Chinese, a verb may stand anywhere."""
+    has_verb = not line.text.isascii() and terms("work_verb").found_in(line.text)
+    return line.kind is Kind.PARAGRAPH and not (has_verb or asks(line) or terms("request_word").found_in(line.text))
 
 
 def recounts(text: str) -> bool:

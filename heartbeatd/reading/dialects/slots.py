@@ -16,10 +16,13 @@ from heartbeatd.reading.vocabulary import language_of, said, terms
 
 _DASH_OUTSIDE_HOURS = r"(?<!:\d\d)(?<![\d ][AaPp][Mm])\s[-–]\s|\s[-–]\s(?!\d\d?(?::\d\d| ?[AaPp][Mm]\b))"
 _LABEL_BREAK = rf"(?<!\d)[:：](?!//)|[:：](?!\d\d|//)|{_DASH_OUTSIDE_HOURS}|\s[|·@]\s|\s--\s|[—→｜]+|->|=>"
-_BREAKS = re.compile(rf"(?P<aside>[(（][^()（）]*[)）]|`[^`]*`)|(?P<label>{_LABEL_BREAK})|[,，;；。]|\.(?:\s|$)")
-_WORD_END = re.compile(r"(?<=[^\s])(?=\s)|(?<=[^\x00-\x7f])|(?<=\S)(?=[^\x00-\x7f])")
+_BREAKS = re.compile(
+    rf"(?P<aside>[(（][^()（）]*[)）]|`[^`]*`)|(?P<label>{_LABEL_BREAK})|,(?!\d\d\d\b)|[，;；。]|\.(?:\s|$)"
+)
+_WORD_END = re.compile(r"(?<=[^\s])(?=[\s(])|(?<=[^\x00-\x7f])|(?<=\S)(?=[^\x00-\x7f])")
 _CRONTAB_LINE = re.compile(r"`((?:[\d*/,-]+ +){4}\S+) +")
 _PATH_VALUE = re.compile(r"[:：] ?`?[\w~.-]*/[!-~]+\.\w+`?$")
+_OPEN_BRACKET = re.compile(r"[(（][^)）]*$")
 _EDGES = " \t:：,，;；-–—|｜→·、"
 _LONGEST_SLOT = 100
 _LONGEST_RUN_IN = {"en": 60, "zh": 32}
@@ -131,8 +134,9 @@ def _in_aside_words(words: str, *, is_title: bool) -> Cue | None:
             continue
         remarks = _trimmed(f"{words[:start]} {_trimmed(cue.rest)}")
         is_labelled = _breaks(words[:start] + cue.wording, labels_only=True)
-        if is_labelled and not cue.repeats and not terms("clock").starts(words):
-            return None  # As in "(default: 9:00)".
+        is_deadline = terms("deadline").starts(words) and not (cue.phrase and cue.phrase.is_dated)
+        if (is_labelled or is_deadline) and not cue.repeats and not terms("clock").starts(words):
+            return None  # As in "(default: 9:00)" and "(due Friday)".
         if _continues_schedule(_trimmed(cue.rest)) and find_schedule_mention(cue.rest):
             return refusal(words)
         return replace(cue, rest=remarks)
@@ -206,7 +210,8 @@ def _opening_words(text: str) -> Cue | None:
     """The longest opening that is a schedule, less any verb at its end: that one belongs to the work."""
     longest = None
     for end in reversed(_word_ends(text)):
-        cue = cue_of(text[:end]) if terms("phrase_ending").ends(text[:end]) else None
+        may_end = terms("phrase_ending").ends(text[:end]) and not _OPEN_BRACKET.search(text[:end])
+        cue = cue_of(text[:end]) if may_end else None
         if cue and longest is None:
             longest = replace(cue, rest=text[end:])
         if cue and longest and cue.phrase == longest.phrase and starts_with_verb(_trimmed(text[end:])):

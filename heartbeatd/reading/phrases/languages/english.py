@@ -114,6 +114,7 @@ _HOURS = [
     Rule("span", "between <time> (and|&|<_to>) <time>", hours.stated),
     Rule("span", "after <time> [,|and|but] (before|until) <time>", hours.stated),
     Rule("span", "after <time>|from <time> (on|onward|onwards)", hours.after),
+    Rule("span", "<clock_text> ^ +", lambda text: hours.after(hours.digits(text))),
     Rule("span", "(from|starting [at|from]|beginning [at]) <time>", hours.starting),
     Rule("span", "(before|until|till|by) <time>", hours.before),
     Rule("clause", r"(during|in|within) [the] <word_text> hours \( <hours> \)", lambda _, stated: stated),
