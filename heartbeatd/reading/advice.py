@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from heartbeatd.model import Problem, Severity, Task, TaskKind, TaskState
-from heartbeatd.reading.dialects import marks, mood
+from heartbeatd.reading.dialects import marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.dialects.prose import stated_cadence
@@ -106,7 +106,7 @@ def _aimless(default: Draft) -> Iterator[Problem]:
 
 
 def _shows_work(node: Node) -> bool:
-    return node.kind is Kind.CODE or mood.asks(node) or (node.is_title and marks.names_work(node.text))
+    return node.kind is Kind.CODE or mood.asks(node) or (node.is_title and sections.names_work(node.text))
 
 
 def _only_events(tasks: dict[Draft, Task]) -> Iterator[Problem]:
@@ -155,9 +155,8 @@ def _unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
         cue = find_cue(node, node.text)
         is_timed_order = cue is not None and ((cue.repeats and _may_be_task(cue)) or bool(cue.error and node.level))
         is_order = is_idle and node.kind is Kind.ITEM and terms("check_verb").starts(node.text) is not None
-        is_named = bool(node.level and cue and cue.is_weak and cue.repeats) and not marks.is_rules_section(
-            node, node.text
-        )
-        if is_timed_order or is_order or is_named or (node.literal and node.fields(TIMING_KEYS)):
+        is_named = bool(node.level and cue and cue.is_weak and cue.repeats)
+        is_timed_order = is_timed_order or (is_named and not sections.is_rules_section(node, node.text))
+        if is_timed_order or is_order or (node.literal and node.fields(TIMING_KEYS)):
             message = "This stands among rules or notes, so it is context and does not run. If it should, move it out."
             yield Problem(node.line, Severity.WARNING, message)

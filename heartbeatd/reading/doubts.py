@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import handover, marks, mood
+from heartbeatd.reading.dialects import handover, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.slots import first_clause
 from heartbeatd.reading.document.fields import Key, split_label
@@ -60,7 +60,7 @@ def beside_live_section(root: Node) -> set[Node]:
     families = ([child for child in node.children if child.is_title] for node in root.walk())
     split = (titles for titles in families if any(terms("live_title").fills(title.text) for title in titles))
     peers = (title for titles in split for title in titles if not terms("live_title").fills(title.text))
-    return {title for title in peers if not marks.names_work(title.text)}
+    return {title for title in peers if not sections.names_work(title.text)}
 
 
 def _title_may_stop(title: Node, cue: Cue | None) -> bool:

@@ -1,26 +1,22 @@
 """What holds for the whole file: its title, zone, cadence, and active and quiet hours."""
 
-import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import time, tzinfo
 
 from heartbeatd.model import Problem, Severity, Window
+from heartbeatd.reading.cadence import implied_cadence
 from heartbeatd.reading.dialects.cue import Cue, cue_of
-from heartbeatd.reading.dialects.handover import runs_elsewhere
+from heartbeatd.reading.dialects.disclaimers import find_disclaimer
 from heartbeatd.reading.dialects.marks import (
-    DISABLED,
-    ELSEWHERE,
     field_reason,
     is_placeholder,
-    is_rules_section,
     read_marks,
-    title_reason,
 )
-from heartbeatd.reading.dialects.prose import cadence_under_heading, cycle_in_title, glossed_heartbeat, stated_cadence
-from heartbeatd.reading.dialects.slots import find_cue, first_clause
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
+from heartbeatd.reading.dialects.sections import is_rules_section, rules_sections, title_reason
+from heartbeatd.reading.dialects.slots import find_cue
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label
 from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.phrases import parse_window
@@ -71,11 +67,11 @@ def _is_file_title(heading: Node, *, has_peers: bool) -> bool:
 
 
 def read_preamble(root: Node, title: Node | None, zone: tzinfo) -> Preamble:
-    preamble = Preamble(zone, shelved=_file_reason(root, title))
-    if not preamble.shelved and (disclaimer := _disclaimer(root)):
+    preamble = Preamble(zone, shelved=field_reason(root) or (read_marks(title).reason if title else ""))
+    if not preamble.shelved and (disclaimer := find_disclaimer(root)):
         line, preamble.shelved = disclaimer
         preamble.problems.append(Problem(line.line, Severity.WARNING, _DISCLAIMED))
-    for node in [child for section in _rules_sections(root) for child in section.fields({Key.TIMEZONE})][:1]:
+    for node in [child for section in rules_sections(root) for child in section.fields({Key.TIMEZONE})][:1]:
         _take_setting(node, preamble)
     sentences = (node for node in root.children if node.kind in (Kind.PARAGRAPH, Kind.COMMENT))
     preamble.zone = _stated_zone([*filter(None, [title]), *sentences], preamble.zone)
@@ -99,30 +95,6 @@ def _raise_file_fields(root: Node) -> None:
         for last in section.children[1:][-1:]:
             if last.field and terms("file_label").fills(normal_label(last.field.label)):
                 root.children.append(section.children.pop())
-
-
-def _file_reason(root: Node, title: Node | None) -> str:
-    """Why nothing in the file runs. `The heartbeat is off at night` over tasks is no such reason."""
-    says_so = any(first.kind is Kind.PARAGRAPH and terms("file_off").starts(first.text) for first in root.children[:1])
-    has_more = says_so and any(node.kind in (Kind.ITEM, Kind.SECTION) for node in root.children)
-    return field_reason(root) or (read_marks(title).reason if title else "") or DISABLED * (says_so and not has_more)
-
-
-def _disclaimer(root: Node) -> tuple[Node, str] | None:
-    """A line that says that the whole file is only a record, or is not in use, with the reason that it gives."""
-    for node in root.walk():
-        if node.kind in (Kind.PARAGRAPH, Kind.ITEM) and terms("file_is_record").found_in(node.text):
-            return node, ELSEWHERE
-    reports = (node for node in root.children if node.level and terms("log").fills(node.text))
-    firsts = (first for section in (root, *reports) for first in section.children[:1] if not first.level)
-    return next(((node, DISABLED) for node in firsts if _says_off(node.text)), None)
-
-
-def _says_off(text: str) -> bool:
-    """`The heartbeat is off at night` does not say so."""
-    label, value = split_label(text) or ("", "")
-    clause = first_clause(value if terms("log").fills(label) else text)
-    return terms("file_off").starts(clause) is not None and not terms("part_time").found_in(clause)
 
 
 def _take_setting(node: Node, preamble: Preamble) -> bool:
@@ -167,7 +139,7 @@ def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:
     stated = {node: cue for node, cue in field_cues(root).items() if not cue.event}
     if not stated and (opening := opening_cue(root)) and not _is_beside_lists(opening[0], root):
         stated = {opening[0]: opening[1]}
-    preamble.cadence = list(stated.values()) or _implied_cadence(root, title)
+    preamble.cadence = list(stated.values()) or implied_cadence(root, title)
     for node in stated:
         index = root.children.index(node)
         root.children[index : index + 1] = node.children if not node.field or node.field.value else []
@@ -177,46 +149,6 @@ def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:
 def _is_beside_lists(node: Node, root: Node) -> bool:
     """`Daily:` over its own list is one task, even when the file has no other yet."""
     return bool(node.children) and cue_of(node.text) is not None
-
-
-def _implied_cadence(root: Node, title: Node | None) -> list[Cue]:
-    if title and (cue := find_cue(title, title.text) or cycle_in_title(title.text)) and cue.phrase and not cue.is_weak:
-        return [cue]
-    first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
-    for node in (*root.children, *_closing_lines(root)):
-        is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not node.field
-        if is_sentence and (cue := stated_cadence(node.text, is_opening=node.line < first_block)):
-            return [_cadence_of(node, cue)]
-    for node in (first for section in _settings_sections(root) for first in section.children[:1]):
-        if node.kind is Kind.PARAGRAPH and not node.children and (cue := cadence_under_heading(node.text)):
-            node.is_context = True
-            return [_cadence_of(node, cue)]
-    glosses = ((node, glossed_heartbeat(bare_value(node) if node.field else node.text)) for node in root.walk())
-    return [replace(cues[1], line=node.line) for node, cues in glosses if cues][:1]
-
-
-def _cadence_of(sentence: Node, cue: Cue) -> Cue:
-    """A sentence that says no more than this is no task of its own, nor a job of the scheduler that it names."""
-    sentence.is_context = sentence.is_context or (runs_elsewhere(sentence.text) and not sentence.children)
-    rest = sentence.text.partition(cue.wording)[2]
-    ends_there = rest.startswith((".", "。")) or terms("pointer").fills(rest)
-    if not sentence.children and (sentence.is_context or ends_there or terms("heartbeat").found_in(sentence.text)):
-        sentence.literal = True
-    return replace(cue, line=sentence.line)
-
-
-def _closing_lines(root: Node) -> list[Node]:
-    """A footer, and the sections that describe the file, may state its cadence too."""
-    about = sorted({*_settings_sections(root), *_rules_sections(root)}, key=lambda node: node.line)
-    return [child for node in about for child in node.children] + list(root.walk())[-1:]
-
-
-def _settings_sections(root: Node) -> list[Node]:
-    return [node for node in root.children if node.kind is Kind.SECTION and terms("settings").fills(node.text)]
-
-
-def _rules_sections(root: Node) -> list[Node]:
-    return [node for node in root.children if node.kind is Kind.SECTION and is_rules_section(node, node.text)]
 
 
 def find_window(text: str) -> Window | None:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from heartbeatd.reading.dialects import handover, logs, marks
+from heartbeatd.reading.dialects import handover, logs, marks, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS
@@ -45,7 +45,7 @@ def shelving_reason(node: Node, text: str, timing: Timing | None, parent: Cue | 
 
 
 def _title_reason(node: Node, text: str, timing: Timing | None, today: date, *, is_routine: bool) -> str:
-    reason = marks.title_reason(node, text)
+    reason = sections.title_reason(node, text)
     if timing and terms("stamp_label").fills(text) and not any(cue.repeats for cue in timing.cues):
         return reason
     if timing and not timing.is_weak:

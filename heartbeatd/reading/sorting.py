@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import handover, logs, marks, mood
+from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, read_field
@@ -100,7 +100,7 @@ class Sorter:
             return is_in_task and not timing and not node.level
         if reason or (timing and _is_plainly_a_task(node, timing)):
             return False
-        return node.is_context or (node.is_title and marks.is_rules_section(node, text))
+        return node.is_context or (node.is_title and sections.is_rules_section(node, text))
 
     def _quote(self, node: Node, scope: Scope) -> None:
         is_top = scope.heading is None or scope.heading.level == 1

@@ -3,7 +3,7 @@
 import re
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import logs, marks, mood
+from heartbeatd.reading.dialects import logs, marks, mood, sections
 from heartbeatd.reading.document.fields import WORK_KEYS, Key, split_label
 from heartbeatd.reading.document.markup import has_words, plain
 from heartbeatd.reading.document.node import Kind, Node
@@ -77,7 +77,7 @@ def _is_status_report(work: set[Node], body: list[Node]) -> bool:
     data = {node for node in work if node.kind is Kind.CODE and _is_data(node.content)}
     if any(node.kind is Kind.CODE for node in work - data):
         return False
-    if any(marks.names_work(title) and not logs.hints_at_log(title) for title in titles):
+    if any(sections.names_work(title) and not logs.hints_at_log(title) for title in titles):
         return False
     lines = list(work - data)
     is_blurb = not any(node.level for node in body) and all(map(mood.only_describes, lines))

@@ -1,7 +1,7 @@
 """Hosts that keep live tasks in one part of the file only."""
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects.marks import is_rules_section, title_reason
+from heartbeatd.reading.dialects.sections import is_rules_section, title_reason
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
 

@@ -1,0 +1,27 @@
+"""Sentences that switch off the whole file."""
+
+from heartbeatd.reading.dialects.marks import (
+    DISABLED,
+    ELSEWHERE,
+)
+from heartbeatd.reading.dialects.slots import first_clause
+from heartbeatd.reading.document.fields import split_label
+from heartbeatd.reading.document.node import Kind, Node
+from heartbeatd.reading.vocabulary import terms
+
+
+def find_disclaimer(root: Node) -> tuple[Node, str] | None:
+    """A line that says that the whole file is only a record, or is not in use, with the reason that it gives."""
+    for node in root.walk():
+        if node.kind in (Kind.PARAGRAPH, Kind.ITEM) and terms("file_is_record").found_in(node.text):
+            return node, ELSEWHERE
+    reports = (node for node in root.children if node.level and terms("log").fills(node.text))
+    firsts = (first for section in (root, *reports) for first in section.children[:1] if not first.level)
+    return next(((node, DISABLED) for node in firsts if _says_off(node.text)), None)
+
+
+def _says_off(text: str) -> bool:
+    """`The heartbeat is off at night` does not say so."""
+    label, value = split_label(text) or ("", "")
+    clause = first_clause(value if terms("log").fills(label) else text)
+    return terms("file_off").starts(clause) is not None and not terms("part_time").found_in(clause)
