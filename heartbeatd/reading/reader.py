@@ -119,7 +119,8 @@ def _sorted(document: Document, preamble: Preamble, options: ScheduleOptions) ->
     found.problems += problems
     drop_empty_drafts(found)
     has_cadence = any(not cue.assumption for cue in preamble.cadence)
-    settle_default(found, document.root, has_cadence=has_cadence, prose_is_context=bool(document.entries))
+    has_entries = bool(document.entries)
+    settle_default(found, document.root, document.title, has_cadence=has_cadence, prose_is_context=has_entries)
     return found
 
 

@@ -3,11 +3,12 @@
 import re
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import logs, marks, mood, sections
+from heartbeatd.reading.dialects import marks, mood
 from heartbeatd.reading.document.fields import WORK_KEYS, Key, split_label
 from heartbeatd.reading.document.markup import has_words, plain
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
+from heartbeatd.reading.evidence import lacks_work
 from heartbeatd.reading.task_fields import bare_value, fits
 from heartbeatd.reading.vocabulary import terms
 
@@ -17,7 +18,7 @@ _TAGLINE = re.compile(r"([*_])[^*_].*\1", re.DOTALL)
 _BESIDE_ENTRIES = (
     "Beside a `tasks:` block, this is context for every task and does not run. If it should, make it an entry."
 )
-_ONLY_STATUS = "This text tells how things stand and asks for nothing, so it does not run. To run it, say what to do."
+_NO_ORDER = "The text here asks for nothing, so it does not run. To run it, say what to do."
 
 
 def drop_empty_drafts(found: Sorted) -> None:
@@ -46,7 +47,7 @@ def _is_hollow(draft: Draft, *, is_group: bool) -> bool:
     return is_group or cue is None or cue.is_weak or (draft.title in cue.wording and not draft.has_schedule_field)
 
 
-def settle_default(found: Sorted, root: Node, *, has_cadence: bool, prose_is_context: bool) -> None:
+def settle_default(found: Sorted, root: Node, title: Node | None, *, has_cadence: bool, prose_is_context: bool) -> None:
     """Leave in the default draft only what the heartbeat should run, and move the rest to the context."""
     default = found.default
     has_company = bool(found.drafts) or marks.PLACEHOLDER in found.unlisted.values()
@@ -56,8 +57,8 @@ def settle_default(found: Sorted, root: Node, *, has_cadence: bool, prose_is_con
         [node for node in root.walk() if node is not root and heads.intersection(node.children)]
     )
     work = {node for node in default.body if _is_work(node, is_aside=node in asides)}
-    if not has_cadence and not found.every_heartbeat and _is_status_report(work, default.body):
-        found.problems.append(Problem(min(node.line for node in work), Severity.WARNING, _ONLY_STATUS))
+    if work and not (has_cadence or found.every_heartbeat or prose_is_context) and lacks_work(work, found, title):
+        found.problems += [Problem(line, Severity.WARNING, _NO_ORDER) for line in _lines_to_point_at(work)]
         work = set()
     moved = {node for node in opening - work if not fits(node)}
     if prose_is_context:
@@ -72,22 +73,10 @@ def settle_default(found: Sorted, root: Node, *, has_cadence: bool, prose_is_con
     default.body = _without_bare_headings([node for node in default.body if node not in moved], keep_lead_ins=True)
 
 
-def _is_status_report(work: set[Node], body: list[Node]) -> bool:
-    titles = (node.text for node in body if node.is_title and not node.is_context)
-    data = {node for node in work if node.kind is Kind.CODE and _is_data(node.content)}
-    if any(node.kind is Kind.CODE for node in work - data):
-        return False
-    if any(sections.names_work(title) and not logs.hints_at_log(title) for title in titles):
-        return False
-    lines = list(work - data)
-    is_blurb = not any(node.level for node in body) and all(map(mood.only_describes, lines))
-    return bool(work) and (is_blurb or mood.only_tells(lines))
-
-
-def _is_data(code: str) -> bool:
-    """JSON, or settings that hold no order."""
-    lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return code.startswith("{") or all(_SETTING.fullmatch(line) or line.endswith(":") for line in lines)
+def _lines_to_point_at(unrun: set[Node]) -> list[int]:
+    """Each list item that might have been meant as work, or else the first line."""
+    unclear = [node.line for node in unrun if node.kind is Kind.ITEM and not mood.tells(node, is_expected=False)]
+    return unclear or [min(node.line for node in unrun)]
 
 
 def _prose_in(holders: list[Node]) -> set[Node]:

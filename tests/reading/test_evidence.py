@@ -342,3 +342,32 @@ def test_a_chinese_name_is_not_cut_inside_a_word_to_make_a_schedule(title):
 )
 def test_such_a_name_still_says_how_often(heading, expected):
     assert timetable(f"## {heading}\n汇总一下") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("- Be brief.\n- Never repeat an alert.\n- Plain words only", 3),
+        ("- Keeper: Ines\n- Last beat: 04:12\n- Uptime: 6d\n- Lamp: ok", 1),
+        ("# Tower status\n- 运行状态：正常\n- 值班：老周", 3),
+        ("| Round | Result |\n|---|---|\n| 71 | calm |", 3),
+        ("```toml\n[lamp]\nlit = false\n```", 1),
+        ("**Notify** is one of three words.", 1),
+    ],
+)
+def test_an_unclear_line_is_outvoted_and_pointed_at(text, line):
+    assert (running(text), problems(read(text))) == ({}, [(line, "warning")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Fog\n- Be brief.",
+        "- Fog\n- Be brief.\n- Never repeat an alert.\n- Sound the horn if it thickens",
+        "## Checks\n- Fog\n- Be brief.\n- Never repeat an alert.",
+        "| Check | Limit |\n|---|---|\n| Oil | 20 l |",
+        "# Tower status\n- Is the lamp lit?",
+    ],
+)
+def test_an_order_or_a_title_of_work_is_never_outvoted(text):
+    assert running(text) == {"Heartbeat": BEAT}

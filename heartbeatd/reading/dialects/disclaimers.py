@@ -6,6 +6,7 @@ from heartbeatd.reading.dialects.marks import (
 )
 from heartbeatd.reading.dialects.slots import first_clause
 from heartbeatd.reading.document.fields import split_label
+from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
 
@@ -23,5 +24,5 @@ def find_disclaimer(root: Node) -> tuple[Node, str] | None:
 def _says_off(text: str) -> bool:
     """`The heartbeat is off at night` does not say so."""
     label, value = split_label(text) or ("", "")
-    clause = first_clause(value if terms("log").fills(label) else text)
+    clause = first_clause(without_asides(value if terms("log").fills(label) else text))
     return terms("file_off").starts(clause) is not None and not terms("part_time").found_in(clause)

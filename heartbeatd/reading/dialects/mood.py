@@ -19,7 +19,8 @@ def starts_with_verb(text: str) -> bool:
     polite = terms("politeness").starts(text)
     words = text[polite.end() :].lstrip() if polite else text
     verb = terms("work_verb").starts(words)
-    return verb is not None and not terms("already").starts(words[verb.end() :].lstrip())
+    rest = words[verb.end() :].lstrip() if verb else ""
+    return verb is not None and not (terms("already").starts(rest) or terms("copula").starts(rest))
 
 
 def gives_order(text: str) -> bool:
@@ -100,16 +101,16 @@ def only_tells(lines: list[Node], *, is_expected: bool = False) -> bool:
     """
     if any(asks(line) and not (is_expected and is_ticked(line)) for line in lines):
         return False
-    return sum(_tells(line, is_expected=is_expected) for line in lines) * 2 > len(lines)
+    return sum(tells(line, is_expected=is_expected) for line in lines) * 2 > len(lines)
 
 
-def _is_reading(line: Node) -> bool:
+def is_reading(line: Node) -> bool:
     """`Queue: 0`, in a line or in the row of a table."""
     values = [plain(cell) for cell in line.cells[1:]] or _VALUE.split(line.text[:CUE_REACH])[1:][-1:]
     return any(map(terms("reading").fills, values)) and not any(sign in line.source for sign in "<>≥≤")
 
 
-def _tells(line: Node, *, is_expected: bool) -> bool:
-    if is_rule_line(line.text) or recounts(line.text) or _is_reading(line) or (is_expected and is_ticked(line)):
+def tells(line: Node, *, is_expected: bool) -> bool:
+    if is_rule_line(line.text) or recounts(line.text) or is_reading(line) or (is_expected and is_ticked(line)):
         return True
     return (is_expected or line.kind is Kind.PARAGRAPH) and states(line.text)

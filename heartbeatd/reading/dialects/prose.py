@@ -11,6 +11,7 @@ from heartbeatd.reading.vocabulary import said, terms
 
 _CADENCE_REACH = 32
 _MOST_SENTENCES = 4
+_QUOTED = re.compile(r'["“][^"“”]* [^"“”]* [^"“”]*["”]')
 _SENTENCE_END = re.compile(r"(?<=[\w)])[.!] (?=[A-Z])|[。！]")
 
 
@@ -28,7 +29,7 @@ def since_last_run(text: str) -> Cue | None:
 
 def stated_cadence(text: str, *, is_opening: bool) -> Cue | None:
     """`This file is checked every hour`. At the top of the file, `Runs every hour` is enough."""
-    sentences = _SENTENCE_END.split(text[:CUE_REACH])[:_MOST_SENTENCES]
+    sentences = _SENTENCE_END.split(_QUOTED.sub("…", text[:CUE_REACH]))[:_MOST_SENTENCES]
     return next(filter(None, (_cadence_in(words, is_opening=is_opening) for words in sentences)), None)
 
 

@@ -1,0 +1,60 @@
+"""Weigh a heartbeat as a whole. One unclear line among manners or readings must not cost a run every half hour."""
+
+import re
+
+from heartbeatd.reading.dialects import logs, marks, mood, sections
+from heartbeatd.reading.document.markup import plain
+from heartbeatd.reading.document.node import Kind, Node
+from heartbeatd.reading.draft import Sorted
+from heartbeatd.reading.vocabulary import terms
+
+_SETTING = re.compile(r"\[[\w.]+\]|[\w.-]+ ?(?::|= ?.+|: ?\S+)")
+_OUTVOTED_AT = 2
+
+
+def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
+    """`work` are the lines of the default heartbeat that could be work, each taken alone."""
+    body = [node for node in found.default.body if not node.is_context]
+    if any(map(_demands, work)):
+        return False
+    if any(sections.names_work(name) and not logs.hints_at_log(name) for node in body for name in _names(node)):
+        return False
+    if title and _leans_away(title.text):
+        return True
+    stamps = [node for node, reason in found.unlisted.items() if reason == marks.LOG]
+    for kind in (Kind.ITEM, Kind.PARAGRAPH):
+        lines = [node for node in body + stamps if node.kind is kind and not node.is_title]
+        unclear = sum(node in work and _may_ask(node, has_heading=any(each.level for each in body)) for node in lines)
+        if unclear * _OUTVOTED_AT > len(lines) - unclear:
+            return False
+    return True
+
+
+def _demands(node: Node) -> bool:
+    if node.kind is Kind.CODE:
+        return not _is_data(node.content)
+    if node.kind is Kind.ROW:
+        return any(mood.opens_with_request(plain(cell)) and " " in cell for cell in node.cells)
+    is_label = mood.is_reading(node) and not terms("check_verb").starts(node.text)
+    return mood.asks(node) and not is_label
+
+
+def _names(node: Node) -> tuple[str, ...]:
+    return node.cells[:1] if node.kind is Kind.TABLE and node.children else (node.text,) * node.is_title
+
+
+def _leans_away(title: str) -> bool:
+    """The file calls itself a status, a log, settings or manners."""
+    return any(terms(sort).ends(title) for sort in ("record_title", "manners_title"))
+
+
+def _may_ask(line: Node, *, has_heading: bool) -> bool:
+    if mood.tells(line, is_expected=False) or terms("about_file").found_in(line.text):
+        return False
+    return has_heading or not mood.only_describes(line)
+
+
+def _is_data(code: str) -> bool:
+    """JSON, or settings that hold no order."""
+    lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
+    return code.startswith("{") or all(map(_SETTING.fullmatch, lines))
