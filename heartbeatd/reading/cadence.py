@@ -1,16 +1,28 @@
 """How often the heartbeat runs, where the file says so in its title or in a sentence."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.handover import runs_elsewhere
-from heartbeatd.reading.dialects.prose import cadence_under_heading, cycle_in_title, glossed_heartbeat, stated_cadence
-from heartbeatd.reading.dialects.sections import rules_sections
+from heartbeatd.reading.dialects.mood import gives_order, shows_order, starts_with_verb
+from heartbeatd.reading.dialects.prose import (
+    bare_statement,
+    cadence_under_heading,
+    cycle_in_title,
+    glossed_heartbeat,
+    stated_cadence,
+)
+from heartbeatd.reading.dialects.sections import rules_sections, title_reason
 from heartbeatd.reading.dialects.slots import find_cue
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS
+from heartbeatd.reading.document.markup import names_in
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.task_fields import bare_value
-from heartbeatd.reading.vocabulary import terms
+from heartbeatd.reading.timing import field_cues
+from heartbeatd.reading.vocabulary import said, terms
 
 
 def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
@@ -19,14 +31,57 @@ def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
     first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
     for node in (*root.children, *_closing_lines(root)):
         is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not node.field
+        if is_sentence and node.line < first_block < math.inf and (cue := _said_alone(node)):
+            return [_all_cadence(node, cue)]
         if is_sentence and (cue := stated_cadence(node.text, is_opening=node.line < first_block)):
             return [_cadence_of(node, cue)]
     for node in (first for section in _settings_sections(root) for first in section.children[:1]):
         if node.kind is Kind.PARAGRAPH and not node.children and (cue := cadence_under_heading(node.text)):
             node.is_context = True
             return [_cadence_of(node, cue)]
+    for node, cue in chain(_in_frame_sections(root), _about_waking(root)):
+        return [_all_cadence(node, cue)]
     glosses = ((node, glossed_heartbeat(bare_value(node) if node.field else node.text)) for node in root.walk())
     return [replace(cues[1], line=node.line) for node, cues in glosses if cues][:1]
+
+
+def _said_alone(line: Node) -> Cue | None:
+    cue = bare_statement(line.text) if line.kind in (Kind.PARAGRAPH, Kind.ITEM) and not line.children else None
+    return cue if cue and not starts_with_verb(cue.rest) else None
+
+
+def _in_frame_sections(root: Node) -> Iterator[tuple[Node, Cue]]:
+    """A section such as `When to run` or `Agent info` is no job, so the schedule in it is the file's."""
+    sections = [node for node in root.children if node.level]
+    rules = rules_sections(root)
+    for section in sections if len(sections) > 1 else ():
+        if not any(map(terms("frame_title").fills, names_in(section.text))) or find_cue(section, section.text):
+            continue
+        stated = {line: cue for line, cue in field_cues(section).items() if cue.phrase and not line.children}
+        stated |= {line: cue for line in section.children if not line.field and (cue := _said_alone(line))}
+        others = (block for line in section.children if line not in stated for block in line.walk())
+        has_work = section.fields(WORK_KEYS) or (section not in rules and any(map(shows_order, others)))
+        if len(stated) == 1 and not has_work:
+            yield from stated.items()
+
+
+def _about_waking(root: Node) -> Iterator[tuple[Node, Cue]]:
+    """`You are woken: hourly` times the heartbeat in any section that is live and has no schedule of its own."""
+    live = (node for node in root.children if node.level and not title_reason(node, node.text))
+    untimed = (node for node in live if not node.fields(TIMING_KEYS) and not find_cue(node, node.text))
+    for line in (line for holder in (root, *untimed) for line in holder.children if not line.field):
+        cue = find_cue(line, line.text) if terms("wake_word").found_in(line.text) else None
+        subject = terms("runs_itself").starts(line.text)
+        if subject and terms("wake_word").found_in(subject[0]) and (alone := _said_alone(line)):
+            yield line, alone
+        elif cue and cue.repeats and terms("waking").fills(cue.rest):
+            yield line, cue
+
+
+def _all_cadence(line: Node, cue: Cue) -> Cue:
+    """The line is no task of its own. Any order in it, and what it leads to, is the heartbeat's work."""
+    line.field, line.literal, line.is_context = None, True, not (line.children or gives_order(cue.rest))
+    return replace(cue, line=line.line, rest="", assumption=said("assumed_cadence", cue.wording))
 
 
 def _cadence_of(sentence: Node, cue: Cue) -> Cue:

@@ -7,9 +7,10 @@ from itertools import chain
 from heartbeatd.model import Problem, Severity
 from heartbeatd.reading.dialects import handover, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
+from heartbeatd.reading.dialects.events import is_event
 from heartbeatd.reading.dialects.slots import first_clause
 from heartbeatd.reading.document.fields import Key, split_label
-from heartbeatd.reading.document.markup import asides, without_asides
+from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft
 from heartbeatd.reading.task_fields import bare_value, is_switch
@@ -19,6 +20,14 @@ _MAY_BE_STOPPED = "“{}” may mean that this should not run here, but it does 
 _MAY_BE_EVENT = (
     "“{}” sounds like an event, but this section runs at every heartbeat. "
     "Add “(on demand)” to its heading to stop that, or “(every heartbeat)” to confirm it."
+)
+_MAY_DESCRIBE = (
+    "Under “{}”, this may only describe something, but it runs as a task. "
+    "Say what to do to confirm it, or move it under “Notes”."
+)
+_MAY_BE_RECORD = (
+    "“{}” reads like a record, but goes to the model as work at every heartbeat. "
+    "Say what to do with it, or move it under “Notes”."
 )
 
 
@@ -32,17 +41,41 @@ def doubts(draft: Draft, sidelined: set[Node]) -> Iterator[Problem]:
     if words := next(chain(titles, tags, filter(_may_stop, _remarks(draft))), None) or _unknown_status(draft):
         message = f"{_MAY_BE_STOPPED.format(words)}, or an “Enabled: yes” field to confirm it."
         yield Problem(draft.line, Severity.WARNING, message)
+    elif title := _describing_title(draft):
+        yield Problem(draft.line, Severity.WARNING, _MAY_DESCRIBE.format(title))
+
+
+def _describing_title(draft: Draft) -> str:
+    """`Backups: hourly` under `System status` or `Intervals` may only tell how things are."""
+    head = draft.heads[0]
+    if head.fields({Key.REMIND, Key.RUN}) or any(map(mood.asks, (head, *draft.body))):
+        return ""
+    if mood.starts_with_verb(draft.opening):
+        return ""
+    titles = (head,) * bool(head.level) + draft.groups[-1:]
+    return next((title.text for title in titles if terms("describing_title").ends(without_asides(title.text))), "")
 
 
 def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Problem]:
+    body = {node for node in default.body if not node.is_context}
     for node in default.body:
         if not node.level or node.is_context or node in confirmed:
             continue
-        if _names_state(node.text) or _heads_others_jobs(node):
+        if _names_state(node.text) or terms("not_yet_on").found_in(node.text) or _heads_others_jobs(node):
             message = f"{_MAY_BE_STOPPED.format(node.text)}, or “(every heartbeat)” to confirm it."
             yield Problem(node.line, Severity.WARNING, message)
         elif occasion := _opening_occasion(node):
             yield Problem(node.line, Severity.WARNING, _MAY_BE_EVENT.format(occasion))
+        elif _may_be_record(node, body):
+            yield Problem(node.line, Severity.WARNING, _MAY_BE_RECORD.format(node.text))
+
+
+def _may_be_record(section: Node, heartbeat: set[Node]) -> bool:
+    """It asks for nothing, and some of it tells of results."""
+    blocks = [block for child in section.children if not child.level for block in child.walk() if block in heartbeat]
+    if mood.starts_with_verb(section.text) or any(map(mood.shows_order, blocks)):
+        return False
+    return any(mood.is_ticked(block) or mood.is_reading(block) or mood.recounts(block.text) for block in blocks)
 
 
 def _heads_others_jobs(section: Node) -> bool:
@@ -50,9 +83,13 @@ def _heads_others_jobs(section: Node) -> bool:
 
 
 def _opening_occasion(section: Node) -> str:
+    """In its title, its first sentence or the first column of its table."""
+    columns = (plain(table.cells[0]) for table in section.children[:1] if table.kind is Kind.TABLE)
+    if words := next(filter(terms("maybe_event").fills, (without_asides(section.text), *columns)), ""):
+        return words
     sentences = (node for node in section.children[:1] if node.kind is Kind.PARAGRAPH and not node.field)
     clauses = (first_clause(node.text) for node in sentences if not node.children)
-    return next(filter(terms("event").fills, clauses), "")
+    return next(filter(is_event, clauses), "")
 
 
 def beside_live_section(root: Node) -> set[Node]:

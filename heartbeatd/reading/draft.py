@@ -27,6 +27,8 @@ class Draft:
     groups: tuple[Node, ...] = ()
     """The titles above it, the nearest last."""
     has_schedule_field: bool = False
+    restatements: set[Node] = field(default_factory=set)
+    """The lines of the body that give its schedule again."""
     after: Node | None = None
     """Its `After` field, which can be resolved only when every task has its id."""
     problems: list[Problem] = field(default_factory=list)

@@ -15,9 +15,13 @@ _OUTVOTED_AT = 2
 def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
     """`work` are the lines of the default heartbeat that could be work, each taken alone."""
     body = [node for node in found.default.body if not node.is_context]
+    if _is_disowned(work, found):
+        return True
     if any(map(_demands, work)):
         return False
     if any(sections.names_work(name) and not logs.hints_at_log(name) for node in body for name in _names(node)):
+        return False
+    if any(node.level and " " in node.text and mood.opens_with_request(node.text) for node in body):
         return False
     if title and _leans_away(title.text):
         return True
@@ -28,6 +32,17 @@ def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
         if unclear * _OUTVOTED_AT > len(lines) - unclear:
             return False
     return True
+
+
+def _is_disowned(work: set[Node], found: Sorted) -> bool:
+    """The file says that it has no periodic work, or is only a sample, and nothing in it is plainly a check."""
+    if any(
+        node.kind in (Kind.CODE, Kind.ROW) or mood.has_empty_box(node) or mood.orders_check(node.text) for node in work
+    ):
+        return False
+    lines = [node for node in (*found.default.body, *found.unlisted) if node.kind in (Kind.ITEM, Kind.PARAGRAPH)]
+    first = min(lines, key=lambda node: node.line, default=None)
+    return first is not None and terms("no_periodic_work").starts(first.text) is not None
 
 
 def _demands(node: Node) -> bool:

@@ -15,13 +15,14 @@ from heartbeatd.reading.dialects.marks import (
     read_marks,
 )
 from heartbeatd.reading.dialects.sections import is_rules_section, rules_sections, title_reason
+from heartbeatd.reading.dialects.sentences import opening_cue
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label
 from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.phrases import parse_window
 from heartbeatd.reading.task_fields import bare_value, is_switch
-from heartbeatd.reading.timing import field_cues, opening_cue
+from heartbeatd.reading.timing import field_cues
 from heartbeatd.reading.vocabulary import terms
 from heartbeatd.schedule import resolve_zone
 
@@ -85,7 +86,8 @@ def read_preamble(root: Node, title: Node | None, zone: tzinfo) -> Preamble:
     _take_cadence(root, title, preamble)
     if preamble.active_hours is None:
         sections = (node for node in root.children if terms("active_hours").fills(without_asides(node.text)))
-        preamble.active_hours = next((window for node in sections for window in _windows(node)), None)
+        noted = (field for section in rules_sections(root) for field in section.fields({Key.ACTIVE_HOURS}))
+        preamble.active_hours = next((window for node in (*sections, *noted) for window in _windows(node)), None)
     return preamble
 
 

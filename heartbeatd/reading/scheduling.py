@@ -57,6 +57,21 @@ def _inherited(cue: Cue, parent: Cue) -> Cue:
     return replace(cue, phrase=cue.phrase.within(parent.phrase)) if parent.phrase else cue
 
 
+def restates(cue: Cue, parent: Cue | None, options: ScheduleOptions) -> bool:
+    """The cue, once merged with its parent, adds nothing to it."""
+    if parent is None or parent.is_weak or parent.phrase is None or cue.phrase is None:
+        return False
+    if cue.phrase.has_clock_time != parent.phrase.has_clock_time:
+        return False
+    try:
+        ours, theirs = (
+            upcoming(build(phrase, options).schedule, options.now) for phrase in (cue.phrase, parent.phrase)
+        )
+    except BadSchedule:
+        return False
+    return ours == theirs
+
+
 def build(phrase: Phrase, options: ScheduleOptions, zone: tzinfo | None = None) -> BuiltSchedule:
     return build_schedule(phrase, replace(options, zone=zone) if zone else options)
 

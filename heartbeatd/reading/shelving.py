@@ -2,18 +2,21 @@
 
 from datetime import date
 
-from heartbeatd.reading.dialects import handover, logs, marks, sections
+from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS
+from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.task_fields import bare_value
 from heartbeatd.reading.timing import Timing
 from heartbeatd.reading.vocabulary import terms
 
 
-def shelving_reason(node: Node, text: str, timing: Timing | None, parent: Cue | None, today: date) -> str:
-    """Empty if nothing keeps the block from running."""
+def shelving_reason(
+    node: Node, text: str, timing: Timing | None, parent: Cue | None, title: Node | None, today: date
+) -> str:
+    """Empty if nothing keeps the block from running. `title` is the one over a block that is in no task."""
     values = [bare_value(field) for field in node.fields(TIMING_KEYS | WORK_KEYS) if not field.children]
     values += [timing.words(text)] if timing and not node.children else []
     if marks.is_placeholder(text, has_body=bool(node.children)) or any(map(marks.is_placeholder, values)):
@@ -39,9 +42,28 @@ def shelving_reason(node: Node, text: str, timing: Timing | None, parent: Cue | 
     if node.kind is Kind.SECTION or is_routine or (timing and timing.recurs):
         return ""
     if node.checked:
+        return marks.FINISHED * (not _is_standing_order(node, title))
+    if _reports_completion(node, title):
         return marks.FINISHED
     is_timed_only = timing is not None and timing.is_time_of_day
     return marks.LOG if timing and is_timed_only and logs.reports_outcome(node, timing.words(text)) else ""
+
+
+def _is_standing_order(ticked: Node, title: Node | None) -> bool:
+    """Under `Periodic checks`, a tick means that the item is switched on, or was done last time."""
+    return bool(title and terms("routine_title").starts(title.text)) and mood.opens_with_request(ticked.text)
+
+
+def _reports_completion(line: Node, title: Node | None) -> bool:
+    """`✅ Survey completed`. A tick may also be a bullet, or mark a state to make sure of."""
+    if not mood.is_ticked(line) or title is None or not title.level or terms("oversight").found_in(title.text):
+        return False
+    subject = marks.CLAUSE_BREAK.split(without_asides(line.text))[0].strip()
+    return (
+        not mood.starts_with_verb(title.text)
+        and not terms("check_verb").starts(subject)
+        and bool(terms("already").ends(subject) or mood.recounts(subject))
+    )
 
 
 def _title_reason(node: Node, text: str, timing: Timing | None, today: date, *, is_routine: bool) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
-from heartbeatd.model import Problem, Severity
+from heartbeatd.model import Severity
 from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
@@ -16,7 +16,7 @@ from heartbeatd.reading.identity import slug, title_of
 from heartbeatd.reading.limits import MAX_TASKS, LimitError
 from heartbeatd.reading.phrases import ScheduleOptions, find_schedule_mention
 from heartbeatd.reading.preamble import zone_in
-from heartbeatd.reading.scheduling import merged
+from heartbeatd.reading.scheduling import merged, restates
 from heartbeatd.reading.shelving import shelving_reason
 from heartbeatd.reading.task_fields import bare_value, fenced_value, fits
 from heartbeatd.reading.timing import Timing, lists_jobs, read_timing
@@ -37,6 +37,8 @@ class Scope:
     titles: tuple[Node, ...] = ()
     """The headings, lead-ins and items that are no tasks themselves, the nearest last."""
     shelved: str = ""
+    is_guess: bool = False
+    """Only a hint says that another scheduler runs it, so each task that this stops gets a warning."""
     under_other_scheduler: bool = False
 
 
@@ -70,7 +72,10 @@ class Sorter:
         timing = read_timing(node, marked.text, scope.cue, self._names, is_among_jobs=is_among_jobs)
         if marked.may_be_order and timing is None and not node.level:
             marked = marks.Marked(node.text)
-        reason = node.shelved or marked.reason or shelving_reason(node, marked.text, timing, scope.cue, self._today)
+        title = scope.titles[-1] if scope.titles and scope.owner is self._found.default else None
+        reason = (
+            node.shelved or marked.reason or shelving_reason(node, marked.text, timing, scope.cue, title, self._today)
+        )
         if not node.children and logs.is_stamp(node.text, self._today) and not _is_appointment(node, timing):
             self._found.unlisted[node] = marks.LOG
         elif reason == marks.STRUCK and not node.children and read_field(marked.text):
@@ -84,8 +89,7 @@ class Sorter:
         elif reason and reason != scope.shelved:
             self._shelve(node, marked.text, replace(scope, shelved=reason))
         elif not scope.shelved and _is_tagged_as_anothers(marked.text):
-            self._shelve(node, marked.text, replace(scope, shelved=marks.ELSEWHERE))
-            self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_ELSEWHERE))
+            self._shelve(node, marked.text, replace(scope, shelved=marks.ELSEWHERE, is_guess=True))
         else:
             self._keep(node, scope)
 
@@ -152,7 +156,14 @@ class Sorter:
             self._found.every_heartbeat.add(node)
             self._keep(node, replace(scope, owner=self._found.default, cue=cue))
             return
+        is_direct = node.kind is Kind.PARAGRAPH and [scope.heading] == scope.owner.heads[:1]
+        if is_direct and scope.shelved == scope.owner.shelved and restates(cue, scope.cue, self._options):
+            scope.owner.restatements.add(node)
+            self._keep(node, scope)
+            return
         words = timing.words(text)
+        if not scope.shelved and _may_be_others(node, words, timing, scope):
+            scope = replace(scope, shelved=marks.ELSEWHERE, is_guess=True)
         draft = self._open(node, title_of(node, words or _name_for(node, text, cue, scope)), scope)
         draft.cue, draft.zone, draft.groups = cue, self._zone(node, scope), scope.titles
         draft.has_schedule_field = any(source.field for source in timing.sources)
@@ -162,11 +173,8 @@ class Sorter:
             draft.opening = words or ("" if node.children or text == cue.wording else text)
         if cue.event and not (cue.warning or scope.shelved) and _interrupts_playbook(node, scope):
             draft.report(Severity.WARNING, OCCASION)
-        if not scope.shelved and _may_be_others(node, words, timing, scope):
-            draft.shelved = marks.ELSEWHERE
-            draft.report(Severity.WARNING, marks.MAYBE_ELSEWHERE)
         self._count(draft, node)
-        inner = replace(scope, owner=draft, cue=cue, zone=draft.zone, heading=node, shelved=draft.shelved)
+        inner = replace(scope, owner=draft, cue=cue, zone=draft.zone, heading=node)
         self._fill(draft, node, timing, inner)
 
     def _count(self, draft: Draft, node: Node) -> None:
@@ -177,6 +185,8 @@ class Sorter:
     def _open(self, node: Node, title: str, scope: Scope) -> Draft:
         draft = Draft(title, node.line, shelved=scope.shelved, heads=[node])
         draft.fields = dict.fromkeys(child for child in node.children if child.field)
+        if scope.is_guess and scope.shelved == marks.ELSEWHERE:
+            draft.report(Severity.WARNING, marks.MAYBE_ELSEWHERE)
         self._found.drafts.append(draft)
         return draft
 

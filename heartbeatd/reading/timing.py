@@ -4,20 +4,18 @@ import re
 from dataclasses import dataclass, replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
-from heartbeatd.reading.dialects.events import occasion_in
-from heartbeatd.reading.dialects.logs import has_stamp_label, is_edit_note
+from heartbeatd.reading.dialects.events import is_event, occasion_in
 from heartbeatd.reading.dialects.mood import is_rule_line, starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
-from heartbeatd.reading.dialects.slots import find_cue, first_clause, is_bare_schedule
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, normal_label, split_label
+from heartbeatd.reading.dialects.sentences import later_cue, opening_cue
+from heartbeatd.reading.dialects.slots import find_cue, first_clause, is_bare_schedule, own_cue
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, normal_label
 from heartbeatd.reading.document.markup import asides, plain, unquoted, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.identity import slug
 from heartbeatd.reading.phrases import find_schedule_mention, parse_duration, parse_window
 from heartbeatd.reading.task_fields import bare_value
 from heartbeatd.reading.vocabulary import language_of, terms, wording
-
-_OPENING_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +67,9 @@ def read_timing(
         sources = {source: cue for source, cue in sources.items() if not cue.event}
     if own and own.phrase and not (own.is_weak or own.warning) and all(cue.event for cue in sources.values()):
         sources = {}
-    is_settled = own is not None and not own.is_weak and (own.phrase is None or _is_complete(own))
-    if not sources and not is_settled and node.kind is Kind.SECTION and (opening := opening_cue(node)):
-        sources = {opening[0]: opening[1]}
+    is_settled = own is not None and not own.is_weak and (own.phrase is None or own.is_complete)
+    if not sources and not is_settled and node.kind is Kind.SECTION:
+        sources = dict(filter(None, [opening_cue(node) or later_cue(node)]))
     if not sources and own and own.is_weak and (order := _asks_every_heartbeat(node)):
         sources = order
     cues = list(sources.values())
@@ -108,16 +106,13 @@ def _asks_every_heartbeat(node: Node) -> dict[Node, Cue]:
     return {}
 
 
-def _is_complete(cue: Cue) -> bool:
-    phrase = cue.phrase
-    return phrase is not None and (phrase.has_clock_time or phrase.every_heartbeat or cue.is_frequency)
-
-
 def _is_remark(cue: Cue, node: Node, parent: Cue | None, *, is_step: bool) -> bool:
     """A time that is only part of the text, given where it stands."""
     if cue.phrase and cue.phrase.is_dated and node.checked and parent and parent.repeats:
         return True  # The day on which it was last done.
     if not node.children and terms("hush").ends(cue.rest) and not starts_with_verb(cue.rest) and not cue.is_frequency:
+        return True
+    if parent and _guards_parent(cue, node, parent):
         return True
     if cue.phrase and not cue.repeats and parse_window(cue.wording):
         return is_rule_line(cue.rest) or terms("quiet").found_in(node.text) is not None
@@ -129,7 +124,15 @@ def _is_remark(cue: Cue, node: Node, parent: Cue | None, *, is_step: bool) -> bo
     # A numbered step may mention a time of day, but one that also names its days is no longer a step.
     if (is_step if cue.event else node.ordered) and not (has_clock and terms("weekday_prefix").found_in(cue.wording)):
         return True
-    return parent is not None and (_is_complete(parent) or not has_clock)
+    return parent is not None and (parent.is_complete or not has_clock)
+
+
+def _guards_parent(cue: Cue, node: Node, parent: Cue) -> bool:
+    """`If it is past 8:` under a heading with a clock time is how a half-hourly host was told to wait for that time."""
+    if cue.phrase is None or parent.phrase is None or node.level or not terms("condition_opener").starts(node.text):
+        return False
+    is_hours_only = not cue.repeats and not any(part.says_days for part in cue.phrase.parts)
+    return is_hours_only and any(part.times or part.spans for part in parent.phrase.parts) and not parent.is_frequency
 
 
 def _follows_another(node: Node, names: frozenset[str]) -> bool:
@@ -158,12 +161,14 @@ def _field_cue(node: Node, field: Field, parent: Node) -> Cue | None:
         return glossed[0]
     if cue := cue_of(_with_unit(label, value), in_field=True) or _with_remark(value) or since_last_run(value):
         return cue
-    if terms("event").fills(without_asides(value)):
+    if is_event(without_asides(value)):
         return Cue(event=value)
     if terms("rate").fills(value) and not parent.fields(WORK_KEYS):
         return None  # It caps how much a playbook does, and says nothing of when.
-    if field.key is Key.SCHEDULE or _opens_with_schedule(value):
+    if field.key is Key.SCHEDULE or _opens_with_schedule(value) or terms("counted_opener").starts(value):
         return refusal(value)
+    if terms("wake_word").found_in(value):
+        return None
     is_state = terms("condition_word").found_in(value) or re.search(r"[<>≥≤=%]", value)
     return None if is_state else Cue(event=value)
 
@@ -209,72 +214,3 @@ def _with_remark(value: str) -> Cue | None:
 def _opens_with_schedule(value: str) -> bool:
     mention = find_schedule_mention(value)
     return mention is not None and bool(terms("recurrence_opener").starts(value) or terms("clock").starts(value))
-
-
-def opening_cue(section: Node) -> tuple[Node, Cue] | None:
-    """A sentence at the top of a section that times all of it, such as `Run these every Monday.`"""
-    for node in section.children[:_OPENING_LINES]:
-        if node.kind is not Kind.PARAGRAPH and not (node.kind is Kind.ITEM and node is section.children[0]):
-            return None
-        is_labelled = node.field or has_stamp_label(node.text)
-        cue = None if is_labelled else _sentence_cue(node) or _heading_sentence(node, section)
-        if cue and _times_the_rest(node, section):
-            return node, replace(cue, line=node.line)
-        if node.children:
-            return None
-    return None
-
-
-def _sentence_cue(node: Node) -> Cue | None:
-    glossed = glossed_heartbeat(node.text) if node.kind is Kind.PARAGRAPH and not node.is_lead_in else None
-    cue = glossed[1] if glossed else cue_of(node.text)
-    if node.kind is Kind.ITEM:
-        return cue if cue and cue.repeats and _is_complete(cue) and not node.children else None
-    if cue and (cue.phrase or not _is_labelled(node.text)):
-        return cue
-    if guard := since_last_run(node.text):
-        return replace(guard, rest=node.text)
-    text = next((node.text.replace(aside[0], "") for aside in asides(node.text) if is_edit_note(aside[1])), node.text)
-    mention = find_schedule_mention(text)
-    if not mention or mention not in text or not terms("recurrence_opener").found_in(mention):
-        return None
-    before, _, after = (part.strip(" ,，.。:：") for part in text.partition(mention))
-    points_below = terms("pointer").fills(before) and (terms("pointer").fills(after) or node.is_lead_in)
-    cue = cue_of(mention) if points_below else None
-    return cue and replace(cue, rest=node.text)
-
-
-def _heading_sentence(node: Node, section: Node) -> Cue | None:
-    """`Every Friday, go round the plots.` straight under a heading times the untimed steps that follow it."""
-    first, *steps = section.children
-    if node is not first or node.kind is not Kind.PARAGRAPH or node.children or not section.level or not steps:
-        return None
-    if any(step.kind is Kind.PARAGRAPH or find_cue(step, step.text) for step in steps):
-        return None
-    cue = find_cue(node, node.text)
-    return replace(cue, rest=node.text) if cue and cue.repeats and node.text.startswith(cue.wording) else None
-
-
-def _is_labelled(text: str) -> bool:
-    return re.search(r"[:：]\s*[^\d\s]", text) is not None
-
-
-def _times_the_rest(node: Node, section: Node) -> bool:
-    """A lead-in times only its own list when something else that is timed, or another list, stands beside it."""
-    others = [child for child in section.children if child is not node]
-    if not node.children:
-        return not any(child.kind is Kind.PARAGRAPH and cue_of(child.text) for child in others)
-    return not any(
-        child.kind in (Kind.ITEM, Kind.SECTION) or (child.is_lead_in and own_cue(child, child.text)) for child in others
-    )
-
-
-def own_cue(node: Node, text: str) -> Cue | None:
-    """The cue in the node's own line."""
-    cue = find_cue(node, text)
-    _, value = split_label(text) or ("", text)
-    clauses = (text, value, text.rpartition(", ")[2])
-    is_guard = not value or any(map(terms("condition_opener").starts, clauses))
-    if cue is None and is_guard and not node.literal and (guard := since_last_run(text)):
-        return replace(guard, rest=text, line=node.line, is_weak=True, is_guard=True)
-    return cue

@@ -84,6 +84,8 @@ def test_heartbeats_are_counted_at_the_files_cadence(phrase, minutes, meaning):
         ("每天 8 点", []),
         ("weekly", ["No day is given, so it runs on Monday.", "No time is given, so it runs at 09:00."]),
         ("every afternoon", ['"afternoon" is taken as 14:00.']),
+        ("Sundays, late afternoon", ['"late afternoon" is taken as 16:00.']),
+        ("每天早晨（如 07:15）", []),
         ("every 2-3 hours", ["The amount is loose, so it is taken as 3."]),
         ("daily at 8", ["8:00 has no am or pm, and is taken as 08:00."]),
         ("Friday at midnight", ["Midnight is taken as the start of the day named."]),

@@ -31,6 +31,12 @@ class Cue:
         return self.phrase is not None and (self.phrase.recurs or self.phrase.every_heartbeat)
 
     @property
+    def is_complete(self) -> bool:
+        """It leaves no time of day for another cue to give."""
+        phrase = self.phrase
+        return phrase is not None and (phrase.has_clock_time or phrase.every_heartbeat or self.is_frequency)
+
+    @property
     def is_frequency(self) -> bool:
         is_rate = self.phrase is not None and any(part.per_day for part in self.phrase.parts)
         return is_rate or bool(terms("duration").found_in(self.wording) or terms("hourly").found_in(self.wording))

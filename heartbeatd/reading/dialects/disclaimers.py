@@ -17,7 +17,9 @@ def find_disclaimer(root: Node) -> tuple[Node, str] | None:
         if node.kind in (Kind.PARAGRAPH, Kind.ITEM) and terms("file_is_record").found_in(node.text):
             return node, ELSEWHERE
     reports = (node for node in root.children if node.level and terms("log").fills(node.text))
-    firsts = (first for section in (root, *reports) for first in section.children[:1] if not first.level)
+    firsts = (
+        first for section in (root, *reports) for first in section.children[:1] if not (first.level or first.children)
+    )
     return next(((node, DISABLED) for node in firsts if _says_off(node.text)), None)
 
 
@@ -25,4 +27,5 @@ def _says_off(text: str) -> bool:
     """`The heartbeat is off at night` does not say so."""
     label, value = split_label(text) or ("", "")
     clause = first_clause(without_asides(value if terms("log").fills(label) else text))
-    return terms("file_off").starts(clause) is not None and not terms("part_time").found_in(clause)
+    is_off = terms("file_off").starts(clause) is not None or (clause != text and terms("withdrawn").fills(clause))
+    return is_off and not terms("part_time").found_in(clause)

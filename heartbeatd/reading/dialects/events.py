@@ -13,21 +13,26 @@ OCCASION = (
 )
 
 
+def is_event(words: str) -> bool:
+    """`On each scheduled check` has the form of an event, but is the heartbeat."""
+    return terms("event").fills(words) and not terms("wake_word").found_in(words)
+
+
 def event_in(text: str, first_clause: str, *, is_title: bool) -> Cue | None:
     """An event in so many words: a title as a whole, brackets, or the clause that opens a line."""
     if terms("settings").fills(without_asides(text)):
         return None
     for aside in asides(text):
-        if terms("event" if is_title else "on_demand").fills(aside[1]):
+        if is_event(aside[1]) if is_title else terms("on_demand").fills(aside[1]):
             return Cue(event=aside[1], rest=text[: aside.start()] + text[aside.end() :])
     if is_title:
         names = (without_asides(text), re.split(" [-–—] ", text)[0])
-        return Cue(event=text, rest=text) if any(map(terms("event").fills, names)) else None
-    is_event = first_clause != text and terms("event").fills(first_clause)
-    return Cue(event=first_clause, rest=text, is_weak=True) if is_event else None
+        return Cue(event=text, rest=text) if any(map(is_event, names)) else None
+    opens_so = first_clause != text and is_event(first_clause)
+    return Cue(event=first_clause, rest=text, is_weak=True) if opens_so else None
 
 
 def occasion_in(node: Node, words: str) -> Cue | None:
     """`After a storm` may be an event, or only the next step, so the user is asked."""
-    is_occasion = terms("occasion").fills(without_asides(words))
+    is_occasion = terms("occasion").fills(without_asides(words)) and not terms("wake_word").found_in(words)
     return Cue(event=words, rest=node.text, line=node.line, is_weak=True, warning=OCCASION) if is_occasion else None

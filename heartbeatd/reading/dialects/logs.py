@@ -103,7 +103,10 @@ def hints_at_log(title: str) -> bool:
 
 
 def is_table_of_records(table: Node, today: date) -> bool:
-    """Most of its rows open with a day gone by, or with a day and a time."""
+    """Most of its rows open with a day gone by, or with a day and a time, or it only tracks last and next runs."""
+    tracked = sum(terms("stamp_label").fills(plain(header)) for header in table.cells)
+    if tracked > 1 and all(row.kind is Kind.ROW for row in table.children):
+        return True
     firsts = (plain(row.cells[0]) for row in table.children if row.cells)
     stamped = sum(bool(is_stamp(cell, today) or _YEARLESS_STAMP.match(cell)) for cell in firsts)
     return stamped * 2 > len(table.children)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from heartbeatd.reading.dialects.cue import cue_of
 from heartbeatd.reading.dialects.slots import find_cue
-from heartbeatd.reading.document.fields import TIMING_KEYS, Key, read_field, split_label
+from heartbeatd.reading.document.fields import TIMING_KEYS, Key, key_of, read_field, split_label
 from heartbeatd.reading.document.markup import asides, has_words, plain, without_asides, without_decoration
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import CUE_REACH
@@ -63,7 +63,7 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
         if not is_title and _is_mid_sentence(aside, text):
             continue
         first, *others = CLAUSE_BREAK.split(aside[1])
-        if reason := next(filter(None, map(state_reason, (re.split("[:：]", first)[0], *others))), ""):
+        if reason := next(filter(None, map(state_reason, (_state_in_tag(first), *others))), ""):
             is_listed = any(map(terms("stop_verb").fills, (first, *others))) and bool(others)
             return Marked(without_decoration(text[: aside.start()] + text[aside.end() :]), reason, is_listed)
     breaks = list(LABEL_BREAK.finditer(text[:CUE_REACH].rstrip(":：")))
@@ -75,8 +75,15 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     last = CLAUSE_BREAK.split(last)[0] if is_title else last
     # In a list, "Backups: done" reports on something, where "Backups - done" marks the item itself.
     is_mark = (is_title or ":" not in breaks[-1][0] or last.isupper()) and not terms("step").starts(text)
+    is_mark = is_mark and not (len(breaks) > 1 and all("→" in each[0] for each in breaks))  # A chain of steps.
     reason = state_reason(last) if is_mark else ""
     return Marked(text[: breaks[-1].start()], reason, terms("stop_verb").fills(last)) if reason else None
+
+
+def _state_in_tag(tag: str) -> str:
+    """`paused: too noisy` gives the state first, and `status: paused` last."""
+    label, _, value = re.sub("[：=]", ":", tag).partition(":")
+    return value if key_of(label) is Key.STATUS else label
 
 
 def _is_mid_sentence(aside: re.Match[str], text: str) -> bool:
@@ -100,9 +107,20 @@ def is_placeholder(text: str, *, has_body: bool = False) -> bool:
     """`TODO` and `Task 1` stand in for work, unless the work stands under them."""
     if not has_body and (terms("placeholder").fills(text.strip("()（）")) or terms("invitation").fills(text)):
         return True
+    if not has_body and _says_there_is_none(text.strip("()（）")):
+        return True
     blanks = _BLANK.findall(text)
     is_blank = any(terms("blank_word").found_in(blank) or "_" in blank for blank in blanks) or _TEMPLATE.search(text)
     return bool(is_blank or "..." in text or "…" in text) and not has_words(_BLANK.sub("", _TEMPLATE.sub("", text)))
+
+
+def _says_there_is_none(text: str) -> bool:
+    """`None yet - add some as needed`."""
+    first, *others = re.split(r"[,，;；。]|\. | ?[—–] ?| - ", text[:CUE_REACH], maxsplit=1)
+    is_invitation = any(
+        terms("adding").found_in(rest) and not terms("check_verb").starts(rest.strip()) for rest in others
+    )
+    return is_invitation and terms("placeholder").fills(first)
 
 
 def is_tagged_as_example(text: str) -> bool:

@@ -13,6 +13,8 @@ _EMPTY_BOX = re.compile(r"\s*\S+\s+\[ ?\]")
 _VALUE = re.compile(r": |[：=]")
 _VERB_REACH = 16
 _DONE_SIGNS = ("✅", "✔", "✓", "☑")
+_LAMPS = (*_DONE_SIGNS, "🟢", "⏳")
+_ADDRESS = re.compile(r"`?[\w.~:-]*/[!-~]+(?<!\.sh)(?<!\.py)(?<!\.js)(?<!`)`?")
 
 
 def starts_with_verb(text: str) -> bool:
@@ -25,6 +27,10 @@ def starts_with_verb(text: str) -> bool:
 
 def gives_order(text: str) -> bool:
     return any(map(starts_with_verb, _clauses(text)))
+
+
+def orders_check(text: str) -> bool:
+    return any(map(terms("check_verb").starts, _clauses(text)))
 
 
 def opens_with_request(text: str) -> bool:
@@ -57,6 +63,12 @@ def _clauses(text: str) -> list[str]:
 def asks(line: Node) -> bool:
     """The line wants something done: by an order, a question or a box to tick."""
     return (_wants(line.text) or has_empty_box(line)) and not is_rule_line(line.text)
+
+
+def shows_order(block: Node) -> bool:
+    """As `asks`, for a block of any kind."""
+    cells = (plain(cell) for cell in block.cells)
+    return block.kind is Kind.CODE or asks(block) or any(map(opens_with_request, cells))
 
 
 def _wants(text: str) -> bool:
@@ -107,7 +119,10 @@ def only_tells(lines: list[Node], *, is_expected: bool = False) -> bool:
 def is_reading(line: Node) -> bool:
     """`Queue: 0`, in a line or in the row of a table."""
     values = [plain(cell) for cell in line.cells[1:]] or _VALUE.split(line.text[:CUE_REACH])[1:][-1:]
-    return any(map(terms("reading").fills, values)) and not any(sign in line.source for sign in "<>≥≤")
+    if any(cell.startswith(_LAMPS) for cell in line.cells[1:]) or any(value.startswith(_LAMPS) for value in values):
+        return True
+    is_fact = any(terms("reading").fills(value) or _ADDRESS.fullmatch(value) for value in values)
+    return is_fact and not any(sign in line.source for sign in "<>≥≤")
 
 
 def tells(line: Node, *, is_expected: bool) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from heartbeatd.reading.dialects.cue import Cue, cue_of
+from heartbeatd.reading.dialects.cue import Cue, cue_of, without_filler
 from heartbeatd.reading.document.markup import asides, has_words, without_asides
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import find_schedule_mention
@@ -12,6 +12,7 @@ from heartbeatd.reading.vocabulary import said, terms
 _CADENCE_REACH = 32
 _MOST_SENTENCES = 4
 _QUOTED = re.compile(r'["“][^"“”]* [^"“”]* [^"“”]*["”]')
+_CLAUSE_END = re.compile(r"[,，。;；]|\. | [-—] | (?=via |by |to )")
 _SENTENCE_END = re.compile(r"(?<=[\w)])[.!] (?=[A-Z])|[。！]")
 
 
@@ -70,6 +71,20 @@ def cadence_under_heading(text: str) -> Cue | None:
     is_bare = terms("pointer").fills(before) and terms("circumstance").starts(after.strip(" ,，"))
     cue = cue_of(mention) if is_bare else None
     return replace(cue, assumption=said("assumed_cadence", mention)) if cue and cue.repeats else None
+
+
+def bare_statement(text: str) -> Cue | None:
+    """`Check every 2 hours.` names no work, so it times what stands around it. Its `rest` is what it goes on to say."""
+    subject = terms("runs_itself").starts(text)
+    words = text[subject.end() if subject else 0 : CUE_REACH].strip()
+    sentence = _SENTENCE_END.split(words)[0]
+    cue, rest = cue_of(sentence), words[len(sentence) :]
+    if cue is None:
+        words = without_asides(words)
+        clause = _CLAUSE_END.split(words)[0].strip()
+        has_verb = subject is not None or without_filler(clause) != clause
+        cue, rest = cue_of(clause) if has_verb else None, words[len(clause) :]
+    return replace(cue, rest=rest.lstrip(" .!,，。！")) if cue and cue.repeats else None
 
 
 def glossed_heartbeat(text: str) -> tuple[Cue, Cue] | None:

@@ -6,6 +6,7 @@ from heartbeatd.reading.dialects.logs import hints_at_log
 from heartbeatd.reading.dialects.marks import CLAUSE_BREAK, DISABLED, EXAMPLE, FINISHED, LABEL_BREAK, LOG, state_reason
 from heartbeatd.reading.dialects.mood import (
     asks,
+    is_reading,
     is_rule_line,
     is_ticked,
     lines_under,
@@ -27,7 +28,7 @@ def title_reason(node: Node, text: str) -> str:
     names = [*names_in(title), re.split("[,，：]|: ", title)[0]]
     if reason := next(filter(None, map(_state_in_name, names)), ""):
         return reason
-    if any(map(terms("example").fills, names)):
+    if any(map(terms("example").fills, names)) and (node.level or not terms("check_verb").starts(title)):
         return EXAMPLE
     if terms("stopped_title").found_in(title) and not _is_about_checking(node, title):
         return DISABLED
@@ -72,6 +73,8 @@ def _is_about_checking(node: Node, title: str) -> bool:
 
 def _holds_records(node: Node) -> bool:
     """`Status` may also head things to check, and `Log:` may be an order."""
+    if node.level and node.content[:1].isdigit() and starts_with_verb(node.text):
+        return False
     if node.kind is Kind.SECTION:
         firsts = (first for first in node.children[:1] if not first.checked)
         return not any(opens_with_request(first.text) or _recurs(first) for first in firsts)
@@ -97,9 +100,20 @@ def is_rules_section(node: Node, text: str) -> bool:
     if terms("maybe_rules").ends(title):
         return not any(map(asks, lines))
     if terms("command_list").fills(title):
-        return not any(map(_is_job, node.walk())) and not any(starts_with_verb(line.text) for line in lines)
+        jobs = (block for block in node.walk() if block.kind is not Kind.TABLE and _is_job(block))
+        return not any(jobs) and not any(starts_with_verb(line.text) for line in lines)
     is_subject = node.level != 1 and not names_work(title) and not terms("step").starts(title)
-    return is_subject and only_tells(lines) and not any(map(_is_job, node.walk()))
+    return is_subject and only_tells(lines + _rows_of_facts(node)) and not any(map(_is_job, node.walk()))
+
+
+def _rows_of_facts(section: Node) -> list[Node]:
+    return [row for table in section.walk() if _is_table_of_readings(table) for row in table.children]
+
+
+def _is_table_of_readings(block: Node) -> bool:
+    rows = block.children if _is_table_of_facts(block) else []
+    has_order = any(opens_with_request(plain(cell)) for row in rows for cell in row.cells)
+    return not has_order and sum(map(is_reading, rows)) * 2 > len(rows)
 
 
 def names_work(title: str) -> bool:
@@ -109,7 +123,9 @@ def names_work(title: str) -> bool:
 
 def _is_job(block: Node) -> bool:
     """It is work by its form, whatever its words."""
-    if block.kind in (Kind.CODE, Kind.TABLE) or block.key in TIMING_KEYS:
+    if block.kind is Kind.TABLE:
+        return not _is_table_of_readings(block)
+    if block.kind is Kind.CODE or block.key in TIMING_KEYS:
         return True
     cue = find_cue(block, block.text)
     return cue is not None and not cue.is_weak and not is_rule_line(cue.rest)
@@ -126,6 +142,8 @@ def _is_check(entry: Node) -> bool:
     """A subsection counts by its first line, which may name its subject before the verb."""
     if entry.kind is Kind.ITEM:
         return terms("check_verb").starts(entry.text) is not None
+    if entry.fields(TIMING_KEYS) and entry.fields(WORK_KEYS):
+        return True
     clauses = (clause.strip() for line in entry.children[:1] for clause in CLAUSE_BREAK.split(line.text))
     return any(map(terms("check_verb").starts, clauses))
 

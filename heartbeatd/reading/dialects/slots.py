@@ -8,6 +8,7 @@ from heartbeatd.reading.dialects.events import event_in
 from heartbeatd.reading.dialects.logs import is_edit_note
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
+from heartbeatd.reading.document.fields import split_label
 from heartbeatd.reading.document.markup import asides, has_words, without_asides, without_decoration
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import CUE_REACH
@@ -41,6 +42,17 @@ def find_cue(node: Node, text: str) -> Cue | None:
     if cue and is_title and terms("adjective").fills(cue.wording) and text == cue.wording + cue.rest:
         cue = replace(cue, rest=text)  # 每日检查 is a name, as a whole.
     return replace(cue, line=node.line, rest=_trimmed(cue.rest)) if cue else None
+
+
+def own_cue(node: Node, text: str) -> Cue | None:
+    """As `find_cue`, or else a guard on the last run that the line opens with."""
+    cue = find_cue(node, text)
+    _, value = split_label(text) or ("", text)
+    clauses = (text, value, text.rpartition(", ")[2])
+    is_guard = not value or any(map(terms("condition_opener").starts, clauses))
+    if cue is None and is_guard and not node.literal and (guard := since_last_run(text)):
+        return replace(guard, rest=text, line=node.line, is_weak=True, is_guard=True)
+    return cue
 
 
 def is_bare_schedule(text: str) -> bool:
@@ -158,7 +170,7 @@ def _after_label(text: str, *, is_title: bool) -> Cue | None:
     for mark in breaks[:_MOST_PARTS] if is_title else breaks[:1] + breaks[1:][-1:]:
         label, value = text[: mark.start()].strip(), _trimmed(text[mark.end() :])
         cue = _leading(value) or _before_aside(value) or _before_order(value)
-        if cue is None:
+        if cue is None or (not cue.repeats and terms("edit_label").ends(label)):
             continue
         recurs = bool(terms("recurrence_opener").found_in(cue.wording))
         if not (recurs or is_title or terms("clock").found_in(cue.wording) or (cue.phrase and cue.phrase.recurs)):

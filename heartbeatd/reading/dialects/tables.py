@@ -97,13 +97,18 @@ def _row_section(table: Node, row: Node, times: list[int], name: int) -> Node:
             cells.append(_cell(row, label, key if key in WORK_KEYS else Key.TASK, value))
         elif terms("window_column").fills(label) and (hours := terms("window").found_in(value)):
             cells.append(_cell(row, label, Key.CONDITION, hours[0]))
-        elif terms("window_column").fills(label) and terms("clock").fills(plain(value)):
+        elif terms("window_column").fills(label) and _is_time_of_day(plain(value)):
             cells.append(_cell(row, label, Key.SCHEDULE, value))
         elif _tells_state(key, value):
             cells.append(_cell(row, label, Key.STATUS, value))
         elif not value.isdigit() and has_words(value):
             cells.append(_cell(row, label, None if key in TIMING_KEYS else key, value))
     return Node(Kind.SECTION, row.lines, "", row.cells[name], cells, literal=True)
+
+
+def _is_time_of_day(words: str) -> bool:
+    cue = cue_of(words)
+    return cue is not None and cue.phrase is not None and cue.phrase.has_clock_time
 
 
 def _tells_state(key: Key | None, value: str) -> bool:

@@ -4,7 +4,9 @@ import re
 from functools import cache
 from itertools import pairwise, takewhile
 
+from heartbeatd.reading.dialects.configuration import without_settings_heading
 from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.dialects.slots import find_cue, is_bare_schedule
 from heartbeatd.reading.document.fields import (
     TIMING_KEYS,
@@ -17,7 +19,7 @@ from heartbeatd.reading.document.fields import (
     read_field,
     split_label,
 )
-from heartbeatd.reading.document.markup import asides, names_in, plain, without_asides
+from heartbeatd.reading.document.markup import plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import fold, labels, terms
 
@@ -29,10 +31,11 @@ _DASH = re.compile(r" [-–] |—+|[=→]")
 
 def group_fields(parent: Node, conflicts: list[range], *, is_top: bool = False) -> None:
     children = [part for child in parent.children for part in _unshared(child)]
-    parent.children = [part for child in children for part in _without_settings_heading(_own_section(child))]
+    parent.children = [part for child in children for part in without_settings_heading(_own_section(child))]
     for child in parent.children:
         group_fields(child, conflicts)
     parent.children = _under_bare_times(parent.children) if not parent.field else parent.children
+    parent.children = _under_timed_names(parent.children)
     _adopt_schedule(parent)
     _free_timed_lists(parent)
     starts = _group_starts(parent.children)
@@ -69,6 +72,26 @@ def _under_bare_times(nodes: list[Node]) -> list[Node]:
         result.append(Node(Kind.SECTION, head.lines, head.source, head.content, members))
         result += nodes[start + 1 + len(members) : end]
     return result
+
+
+def _under_timed_names(nodes: list[Node]) -> list[Node]:
+    """`06:45 - Morning round` is a title for the untimed lines that follow it with no blank between."""
+    result: list[Node] = []
+    head: Node | None = None
+    for index, node in enumerate(nodes):
+        is_line = node.kind is Kind.PARAGRAPH and not (node.field or node.literal)
+        follows = nodes[index - 1].lines[-1:] == (node.line - 1,)
+        if head and is_line and follows and find_cue(node, node.text) is None:
+            head.children.append(node)
+        else:
+            result.append(node)
+            head = node if is_line and not node.children and _is_timed_name(node) else None
+    return result
+
+
+def _is_timed_name(line: Node) -> bool:
+    cue = find_cue(line, line.text) if terms("clock").starts(line.text) else None
+    return cue is not None and bool(cue.rest) and not starts_with_verb(cue.rest)
 
 
 def _is_bare_time(node: Node) -> bool:
@@ -147,30 +170,6 @@ def _own_section(node: Node) -> Node:
         return node
     children, node.children = node.children, []
     return Node(Kind.SECTION, children=[node, *children])
-
-
-def _without_settings_heading(node: Node) -> list[Node]:
-    """The fields under a heading such as `Schedule` or `配置` belong to what encloses it."""
-    if node.kind is not Kind.SECTION or asides(node.text) or node.fields(WORK_KEYS):
-        return [node]
-    if not any(map(terms("settings").fills, names_in(node.text))):
-        return [node]
-    first = next(iter(node.children), None)
-    if first and not first.field and not first.children and (words := _as_setting(first.text, node.text)):
-        first.field = Field(Key.SCHEDULE, node.text, words)
-    fields = [child for child in node.children if child.field and child.field.value]
-    node.children = [child for child in node.children if not (child.field and child.field.value)]
-    for child in node.children if fields else ():
-        child.is_context = split_label(child.content) is not None and find_cue(child, child.text) is None
-    return [*fields, node]
-
-
-def _as_setting(text: str, heading: str) -> str:
-    """The schedule that opens such a section. Under `Interval`, a bare length of time is one too."""
-    is_label = key_of(heading) is Key.SCHEDULE
-    label, value = split_label(text) or ("", "")
-    values = (text, without_asides(text), without_asides(plain(value)) if terms("default").fills(label) else "")
-    return next((value for value in values if (cue := cue_of(value, in_field=is_label)) and cue.phrase), "")
 
 
 def _is_title(node: Node) -> bool:

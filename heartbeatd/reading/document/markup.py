@@ -10,7 +10,7 @@ _EMPHASIS = re.compile(
 )
 _STRUCK = re.compile(_CODE_SPAN + r"|~~.{1,400}?~~")
 _PICTURES = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3\u2139•·"
-_DECORATION = re.compile(rf"(?:\d\ufe0f?\u20e3|[\s{_PICTURES}])*")
+_DECORATION = re.compile(rf"(?:\d\ufe0f?\u20e3|:[a-z_]{{3,30}}:(?!\w)|[\s{_PICTURES}])*")
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _NUMBERING = re.compile(rf"(?:\d\d?(?:[.)]\s|[、．）])|\d\d?\.(?=[^\d\s])|{_NUMERAL}[、.]|（{_NUMERAL}）)\s*")
 _BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,200})[)）\]】](?!\()|`[^`\n]+`")

@@ -140,9 +140,16 @@ def _with_hours(part: Part, parent: Part, child: Part) -> Part:
         if own_pace or (parent.interval == _EVERY_HEARTBEAT and _says_anything(child)):
             return part
         part = replace(part, interval=parent.interval, per_day=parent.per_day, marks=parent.marks)
-    if child.says_hours:
+    if child.says_hours and not _is_time_of(child, parent):
         return part
     return replace(part, times=parent.times, day_parts=parent.day_parts, spans=parent.spans)
+
+
+def _is_time_of(child: Part, parent: Part) -> bool:
+    """ "Every morning" under "8:00" names the same time, only more loosely."""
+    if child.spans or len(child.day_parts) != 1 or not parent.times:
+        return False
+    return all(minute in part_window(child.day_parts[0]) for minute in parent.clock_minutes())
 
 
 def _is_stretch(part: Part) -> bool:

@@ -62,6 +62,7 @@ _DAY_PARTS = {
     "early (morning|mornings)|dawn": clock.EARLY_MORNING,
     "morning|mornings|first thing [in the morning]": clock.MORNING,
     "lunchtime|lunch time|lunchtimes": clock.MIDDAY,
+    "late (afternoon|afternoons)": clock.LATE_AFTERNOON,
     "afternoon|afternoons": clock.AFTERNOON,
     "evening|evenings|end [-] of [the|-] day|eod|close of business": clock.EVENING,
     "late [at|-] night": clock.LATE_NIGHT,

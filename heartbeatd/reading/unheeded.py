@@ -1,0 +1,119 @@
+"""Point out times that stand in a running task but have no say in when it runs."""
+
+from collections.abc import Iterator
+
+from heartbeatd.model import Problem, Severity, Task
+from heartbeatd.reading.dialects import mood
+from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.prose import stated_cadence
+from heartbeatd.reading.dialects.slots import opening_adjective
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, split_label
+from heartbeatd.reading.document.markup import asides
+from heartbeatd.reading.document.node import Kind, Node
+from heartbeatd.reading.draft import Draft, Sorted
+from heartbeatd.reading.limits import CUE_REACH
+from heartbeatd.reading.phrases import find_schedule_mention
+from heartbeatd.reading.task_fields import fits
+from heartbeatd.reading.vocabulary import terms
+
+
+def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Problem]:
+    """A time in mid-sentence. It is likely to be meant where it recurs, or where we had to assume another."""
+    own_wording = draft.cue.wording if draft.cue else ""
+    is_named_only = draft.cue is not None and draft.cue.is_weak and not is_default
+    for node in draft.heads[: int(is_named_only)] + draft.body:
+        if node.is_context or node in draft.restatements:
+            continue
+        mention = _mention(node) or (_adjective(node) if is_default else None)
+        mention = mention or (_hours(node) if task.assumptions and not is_default else None)
+        if mention is None or any(
+            mention.casefold() in words.casefold() for words in (task.schedule_words, own_wording)
+        ):
+            continue
+        has_clock = terms("clock").found_in(mention) is not None
+        names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
+        recurs = bool(terms("recurrence_opener").found_in(mention) or names_day)
+        is_cap = terms("cap_opener").ends(node.text.partition(mention)[0]) is not None
+        is_placed = node.kind is Kind.SECTION or (is_default and terms("scheduler").found_in(node.source) is not None)
+        is_likely = (recurs and not is_cap) or is_placed or (has_clock and not is_default and bool(task.assumptions))
+        if is_likely or is_default:
+            message = (
+                f"“{mention}” is not read as a schedule, so this line runs with “{task.title}”: {task.schedule_words}. "
+                f"If it is one, put it first in a list item: “- {mention}: …”."
+            )
+            yield Problem(node.line, Severity.WARNING if is_likely else Severity.HINT, message)
+
+
+def _mention(node: Node) -> str | None:
+    if node.kind in (Kind.CODE, Kind.TABLE) or node.key in TIMING_KEYS or node.checked or mood.is_rule_line(node.text):
+        return None
+    mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
+    return mention if mention and not stated_cadence(node.text, is_opening=False) else None
+
+
+def _hours(node: Node) -> str | None:
+    """`If it is between 8 and 10am` would fail at a time that we assumed."""
+    hours = terms("window").found_in(node.text) if terms("condition_opener").starts(node.text) else None
+    return hours[0].strip() if hours and not terms("quiet").found_in(node.text) else None
+
+
+def _unknown_tag(node: Node) -> str | None:
+    """Brackets in a heading that look like a schedule which the grammar does not know, as `(every 3 tides)` does."""
+    tags = (aside[1] for aside in asides(node.text) if node.level)
+    return next((tag for tag in tags if terms("every").starts(tag) and not cue_of(tag)), None)
+
+
+def _adjective(node: Node) -> str | None:
+    cue = opening_adjective(node.text) if node.kind is Kind.ITEM else None
+    is_name = cue is not None and terms("dated_thing").starts(node.text[len(cue.wording) :].lstrip()) is not None
+    return cue.wording if cue and cue.repeats and not is_name else None
+
+
+def unheeded_title(title: Node | None, default: Draft, task: Task) -> Iterator[Problem]:
+    """A file called `Daily check` that gives no cadence runs 48 times a day."""
+    period = terms("period_name").found_in(title.text) if title else None
+    if period and default.cue and default.cue.phrase and default.cue.phrase.every_heartbeat:
+        message = (
+            f"“{period[0]}” in the file's title is not read as a schedule, so this runs {task.schedule_words}. "
+            f"If it is one, add “Interval: {period[0]}” under the title."
+        )
+        yield Problem(default.line, Severity.WARNING, message)
+
+
+def stray_cadence(found: Sorted, heartbeat: Task) -> Iterator[Problem]:
+    """A schedule with no work under it, beside work with no schedule, was probably meant for that work."""
+    cadence = found.default.cue
+    if cadence is None or cadence.phrase is None or not cadence.phrase.every_heartbeat:
+        return
+    for draft in found.drafts:
+        is_timed = draft.cue and draft.cue.phrase and not (draft.cue.is_weak or draft.cue.phrase.is_dated)
+        if draft.cue and is_timed and not draft.shelved and _has_no_work(draft):
+            message = (
+                f"This runs {heartbeat.schedule_words}: “{draft.cue.wording}” in line {draft.line} holds for "
+                f"“{draft.title}” only. If it is for the whole file, put “Interval: {draft.cue.wording}” at the top."
+            )
+            yield Problem(found.default.line, Severity.WARNING, message)
+            return
+
+
+def _has_no_work(draft: Draft) -> bool:
+    """It holds nothing but settings, or only speaks of the heartbeat."""
+    head = draft.heads[0]
+    if head.fields(WORK_KEYS) or mood.starts_with_verb(draft.title) or any(map(mood.shows_order, draft.body)):
+        return False
+    if head.level:
+        return all(split_label(node.text) for node in draft.body) and not terms("recurrence_opener").found_in(head.text)
+    return not draft.body and terms("wake_word").found_in(draft.opening) is not None
+
+
+def unheeded_fields(found: Sorted) -> Iterator[Problem]:
+    """A task that is written with fields but has no schedule that was read, so that its fields do nothing."""
+    for node in found.default.body:
+        if node.key in TIMING_KEYS and any(terms("clock").found_in(child.text) for child in node.children):
+            message = f"The list under “{node.text}” is not read as a schedule. Keep only times in it."
+            yield Problem(node.line, Severity.WARNING, message)
+        is_written_as_task = any(fits(child) or child.key is Key.REMIND for child in node.children)
+        is_all_fields = all(child.field for child in node.children)
+        if is_written_as_task and is_all_fields and node.fields(WORK_KEYS) and node not in found.every_heartbeat:
+            message = f"“{node.text}” has no schedule, so it is plain text in the heartbeat. Add a “Schedule:” line."
+            yield Problem(node.line, Severity.WARNING, message)

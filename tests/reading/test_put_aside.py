@@ -1,0 +1,97 @@
+"""What is put aside is no work, and where that is a guess, the user is told."""
+
+import pytest
+
+from tests.reading.support import BEAT, read, running
+
+CHECK = "- Check the kiln\n\n"
+
+
+def heartbeat_text(text):
+    return next(task.text for task in read(text).tasks if task.id == "heartbeat")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Heartbeat\n# Studio | Updated: 2027-01-04\n\n## Shelves\n- Sieve the slip",
+        "On each scheduled check:\n1. Sieve the slip",
+        "When woken with no new request:\n1. Sieve the slip",
+        "## Slip\n- Trigger: the heartbeat poll\n- Sieve the slip",
+        "## 3. Sieve the slip (before any other work)\nUse the fine mesh.",
+        "## 1. Look\n- At the shelves\n\n## 2. Log\n- Sieve the slip, in the book",
+        "Check a few of these, for example:\n- Sieve the slip",
+        "## Periodic chores\n- [x] Check and Sieve the slip",
+        "- [ ] Pick a bucket → Sieve the slip → done",
+        "Make sure that:\n- ✅ Sieve the slip completed",
+        "## Rules\n### Lumps\n- Trigger: over 3 lumps\n- Action: Sieve the slip\n"
+        "### Dust\n- Trigger: over 1 mm\n- Action: Mop",
+    ],
+)
+def test_work_that_looks_like_something_else_runs(text):
+    assert "Sieve the slip" in heartbeat_text(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Orders\n- ✅ Vase order completed - two boxes\n- Pack the bowls",
+        "## Orders\n- [status: done] Vase order\n- Pack the bowls",
+        "## Equipment\n| Unit | State |\n|---|---|\n| Vase wheel | ✅ fine |\n| Pug mill | 🟢 |",
+        "## Places\n- Vase photos: `/srv/photos`\n- Shop: https://shop.example/pots",
+        "| Job | Last run | Next run |\n|---|---|---|\n| Vase count | - | soon |",
+        "## :zap: Quick commands\n| Word | Effect |\n|---|---|\n| Vase | Show the stock |",
+        "Later on you can add:\n- Vase prices",
+        "## 每次对话结束时的清单\n- 记录 Vase 数量",
+    ],
+)
+def test_records_and_reference_stay_out_of_the_heartbeat(text):
+    assert "Vase" not in heartbeat_text(CHECK + text)
+
+
+def test_a_script_beside_its_label_is_work():
+    assert running("## Kiln\n- Probe: `tools/probe.sh`") == {"Heartbeat": BEAT}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No heartbeat. Run only when the potter calls.",
+        "- Stay idle until you get a job.\n- Reply HEARTBEAT_OK.",
+        "This is a sample. Copy it to your studio.\n\n- Ask it for prices",
+        "## Tasks\n- (none yet - add some as you go)",
+        "**Retired 2027-01-04.** The controller does this now.\n\n- Check the kiln",
+        "This file is no longer used.\n\n- Check the kiln",
+        "- All kiln monitoring stopped.\n- Awaiting the new element.",
+        "被动响应，由主助手分派。\n\n- 等待分派",
+        "> 本文件已废弃\n\n- 检查窑温",
+    ],
+)
+def test_a_file_that_disowns_periodic_work_makes_no_run(text):
+    assert running(text) == {}
+
+
+def test_a_plain_check_outweighs_such_an_opening():
+    assert running("No scheduled jobs.\n\n- Check the kiln") == {"Heartbeat": BEAT}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("## On session start\n- Load the recipes", 3, "taken as an event"),
+        ("## First run\n- Register the kiln", 3, "sounds like an event"),
+        ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
+        ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),
+        ("## Goals\n- ✅ Teapots\n- Jugs", 3, "reads like a record"),
+        ("## Studio status\n- Dryer: on (hourly)\n- Count the pots", 4, "may only describe"),
+        ("## Plan (2027-01-04)\n### Clay\n- Check the bags\n- Check the bins", 3, "reads as an order"),
+        ("## Daily (cron)\n### Shelves (8am)\n- Count the pots", 4, "hand this to something else"),
+    ],
+)
+def test_a_guess_gets_one_warning(text, line, words):
+    assert [(problem.line, words in problem.message) for problem in read(CHECK + text).problems] == [(line, True)]
+
+
+@pytest.mark.parametrize("title", ["Before every release", "On demand"])
+def test_a_plain_event_gets_none(title):
+    assert read(f"{CHECK}## {title}\n- Count the pots").problems == ()

@@ -1,0 +1,98 @@
+"""How far a schedule reaches: one line, its section or the whole file."""
+
+import pytest
+
+from tests.reading.support import BEAT, only, read, running, timetable, when
+
+TWO_HOURLY = "Mon 00:00 +2h"
+STEPS = "\n\n## Steps\n- Check the kiln"
+
+
+@pytest.mark.parametrize(
+    ("frame", "expected"),
+    [
+        ("## When\nEvery 2 hours.", TWO_HOURLY),
+        ("## Trigger\n- Fires every 2 hours\n- Or by hand", TWO_HOURLY),
+        ("## Agent info\n- Studio: north\n- Schedule: every 2 hours", TWO_HOURLY),
+        ("## Loop settings\n- Interval: 2h\n- Retries: 3", TWO_HOURLY),
+        ("## Rhythm\nI wake every 2 hours.", TWO_HOURLY),
+        ("## Notes\n- Runs every 2 hours\n- Be brief", TWO_HOURLY),
+        ("## The studio\n- The heartbeat runs every 2 hours", TWO_HOURLY),
+        ("## The studio\nYou are woken at: every 2 hours", TWO_HOURLY),
+        ("Every 2 hours, 24/7. The studio is yours.", TWO_HOURLY),
+        ("You run once a day, at 07:00.", "Mon 07:00 +24h"),
+        ("This runs daily.", "Mon 09:00 +24h"),
+        ("## 触发方式\n- 每 2 小时触发一次", TWO_HOURLY),
+        ("## 运行时机\n- 每天 07:00 自动触发", "Mon 07:00 +24h"),
+        ("> 每周三执行（和盘点一起），急事也可以手动跑", "Wed 09:00 +168h"),
+    ],
+)
+def test_a_schedule_that_names_no_work_times_the_heartbeat(frame, expected):
+    task = only(f"# Heartbeat\n\n{frame}{STEPS}")
+    assert (task.id, when(task)) == ("heartbeat", expected)
+    assert "Check the kiln" in task.text
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "## Glaze schedule\n- Interval: 2h\n- Stir the buckets",
+        "## Trigger\n- Interval: 2h\n- Task: Stir the buckets",
+        "## Pulse\nEvery 2 hours.\n- Count the pots",
+    ],
+)
+def test_a_schedule_with_work_of_its_own_leaves_the_heartbeat_alone(job):
+    assert list(running(f"# Heartbeat\n\n{job}{STEPS}").values()) == [TWO_HOURLY, BEAT]
+
+
+def test_the_steps_under_a_line_about_waking_stay_in_the_heartbeat():
+    task = only(f"## Drill\nWhen the heartbeat fires (every 2 hours):\n1. Read the cones{STEPS}")
+    assert when(task) == TWO_HOURLY
+    assert "Read the cones" in task.text
+
+
+def test_settings_under_an_unknown_title_are_pointed_out_at_the_heartbeat():
+    reading = read(f"## Engine\n- Interval: 2h\n- Model: small{STEPS}")
+    assert [(problem.line, "whole file" in problem.message) for problem in reading.problems] == [(5, True)]
+
+
+def test_another_mode_of_the_cadence_is_listed_but_not_run():
+    text = f"## Frequency\n- Normal: every 2 hours\n- Firing: every 5 minutes{STEPS}"
+    assert timetable(text) == {"Firing": "inactive", "Heartbeat": TWO_HOURLY}
+
+
+def test_a_later_line_that_only_says_how_often_times_its_section():
+    text = f"## Damper\nRead the gauge.\n- Check every 2 hours. Note the time of the last check.{STEPS}"
+    assert running(text) == {"Damper": TWO_HOURLY, "Heartbeat": BEAT}
+
+
+def test_a_timed_name_takes_the_lines_that_follow_it_closely():
+    round_, heartbeat = read("05:30 - Dawn round\nOpen the vents.\nTell me the heat.\n\nCheck the kiln.").tasks
+    assert (when(round_), round_.lines, heartbeat.lines) == ("Mon 05:30 +24h", (1, 2, 3), (5,))
+
+
+def test_a_timed_order_does_not():
+    assert list(running("05:30 - Open the vents\nCheck the kiln").values()) == ["Mon 05:30 +24h", BEAT]
+
+
+@pytest.mark.parametrize(
+    "again", ["Every morning:", "Every day at 7:30, do this:", "If the hour is 7 (7 AM):", "If 7-8am:"]
+)
+def test_a_line_that_gives_its_headings_time_again_makes_no_second_task(again):
+    reading = read(f"## Firing log (daily 07:30)\n{again}\n- Count the pots")
+    assert [(task.title, when(task)) for task in reading.tasks] == [("Firing log", "Mon 07:30 +24h")]
+    assert "Count the pots" in reading.tasks[0].text
+    assert reading.problems == ()
+
+
+def test_a_part_of_the_day_keeps_its_own_time_under_a_time_outside_it():
+    assert running("## Daily 07:30\n- Every evening: sweep the floor") == {"sweep the floor": "Mon 18:00 +24h"}
+
+
+def test_a_tables_window_may_be_one_time():
+    table = "| Task | Cadence | Window |\n|---|---|---|\n| Sweep | daily | 04:00 only |"
+    assert running(table) == {"Sweep": "Mon 04:00 +24h"}
+
+
+def test_active_hours_may_stand_among_the_notes():
+    assert when(only("- Check the kiln\n\n## Notes\n- Active hours: 10am - 6pm")) == "Mon 10:00 +0.5h"
