@@ -21,6 +21,7 @@ _MAY_BE_EVENT = (
     "“{}” sounds like an event, but this section runs at every heartbeat. "
     "Add “(on demand)” to its heading to stop that, or “(every heartbeat)” to confirm it."
 )
+_MAY_BE_UNWANTED = "This says “{}”, but it runs as the heartbeat. Put “Enabled: no” at the top of the file to stop it."
 _MAY_DESCRIBE = (
     "Under “{}”, this may only describe something, but it runs as a task. "
     "Say what to do to confirm it, or move it under “Notes”."
@@ -59,6 +60,8 @@ def _describing_title(draft: Draft) -> str:
 def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Problem]:
     body = {node for node in default.body if not node.is_context}
     for node in default.body:
+        if node.kind is Kind.PARAGRAPH and (denial := terms("denies_heartbeat").found_in(node.text)):
+            yield Problem(node.line, Severity.WARNING, _MAY_BE_UNWANTED.format(denial[0]))
         if not node.level or node.is_context or node in confirmed:
             continue
         if _names_state(node.text) or terms("not_yet_on").found_in(node.text) or _heads_others_jobs(node):

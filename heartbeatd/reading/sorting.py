@@ -116,6 +116,8 @@ class Sorter:
             block = pending.pop()
             if block is not node and self._is_spelled_out(block):
                 self._visit(block, scope)
+            elif block is not node and not block.children and marks.read_marks(block).reason == marks.STRUCK:
+                self._found.unlisted[block] = marks.STRUCK
             elif block.kind not in (Kind.COMMENT, Kind.RULE):
                 block.is_context = True
                 owner.body.append(block)

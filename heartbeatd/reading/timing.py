@@ -62,6 +62,8 @@ def read_timing(
         own = None
     elif own is None and is_among_jobs and parent is None and first_clause(text) != text:
         own = occasion_in(node, first_clause(text))
+    elif own and own.is_weak and any(terms("per_heartbeat").ends(aside[1]) for aside in asides(text)):
+        own = _every_heartbeat(node, text)
     sources = field_cues(node)
     if any(not cue.event for cue in sources.values()):
         sources = {source: cue for source, cue in sources.items() if not cue.event}
@@ -97,8 +99,14 @@ def _occasion_in_heading(node: Node, text: str) -> Cue | None:
     return None if any(find_cue(child, child.text) for child in node.children) else cue
 
 
+def _every_heartbeat(node: Node, text: str) -> Cue | None:
+    """`(two of these per heartbeat)` outweighs the `Daily` in a name."""
+    cue = cue_of(wording(language_of(text), "every_heartbeat"))
+    return cue and replace(cue, rest=text, line=node.line)
+
+
 def _asks_every_heartbeat(node: Node) -> dict[Node, Cue]:
-    """`Do this every heartbeat` outweighs the `Daily` in a name."""
+    """So does `Do this every heartbeat`, under that name."""
     for first in node.children[:1]:
         words = terms("every_heartbeat").found_in(first.text) if first.kind is Kind.PARAGRAPH else None
         if words and (cue := cue_of(words[0])):

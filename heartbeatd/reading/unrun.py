@@ -56,12 +56,16 @@ def unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
             continue
         cue = find_cue(node, node.text)
         is_timed_order = cue is not None and ((cue.repeats and _may_be_task(cue)) or bool(cue.error and node.level))
-        is_order = is_idle and node.kind is Kind.ITEM and terms("check_verb").starts(node.text) is not None
+        is_order = is_idle and node.kind is Kind.ITEM and _is_plain_order(node.text)
         is_named = bool(node.level and cue and cue.is_weak and cue.repeats)
         is_timed_order = is_timed_order or (is_named and not sections.is_rules_section(node, node.text))
         if is_timed_order or is_order or (node.literal and node.fields(TIMING_KEYS)):
             message = "This stands among rules or notes, so it is context and does not run. If it should, move it out."
             yield Problem(node.line, Severity.WARNING, message)
+
+
+def _is_plain_order(text: str) -> bool:
+    return terms("check_verb").starts(text) is not None or bool(terms("run_verb").starts(text) and "`" in text)
 
 
 def _may_be_task(cue: Cue) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import BEAT, read, running
+from tests.reading.support import BEAT, problems, read, running
 
 CHECK = "- Check the kiln\n\n"
 
@@ -41,6 +41,7 @@ def test_work_that_looks_like_something_else_runs(text):
         "## Places\n- Vase photos: `/srv/photos`\n- Shop: https://shop.example/pots",
         "| Job | Last run | Next run |\n|---|---|---|\n| Vase count | - | soon |",
         "## :zap: Quick commands\n| Word | Effect |\n|---|---|\n| Vase | Show the stock |",
+        "## Shelves\n- Dust them\n### Notes\n- ~~Vase shelf first~~\n- Be gentle",
         "Later on you can add:\n- Vase prices",
         "## 每次对话结束时的清单\n- 记录 Vase 数量",
     ],
@@ -63,6 +64,7 @@ def test_a_script_beside_its_label_is_work():
         "**Retired 2027-01-04.** The controller does this now.\n\n- Check the kiln",
         "This file is no longer used.\n\n- Check the kiln",
         "- All kiln monitoring stopped.\n- Awaiting the new element.",
+        "Default: reply HEARTBEAT_OK.\n\nOnly act when a firing is under way.",
         "被动响应，由主助手分派。\n\n- 等待分派",
         "> 本文件已废弃\n\n- 检查窑温",
     ],
@@ -79,6 +81,7 @@ def test_a_plain_check_outweighs_such_an_opening():
     ("text", "line", "words"),
     [
         ("## On session start\n- Load the recipes", 3, "taken as an event"),
+        ("You do not have a recurring heartbeat. Answer the potter.", 3, "Enabled: no"),
         ("## First run\n- Register the kiln", 3, "sounds like an event"),
         ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
         ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),
@@ -90,6 +93,10 @@ def test_a_plain_check_outweighs_such_an_opening():
 )
 def test_a_guess_gets_one_warning(text, line, words):
     assert [(problem.line, words in problem.message) for problem in read(CHECK + text).problems] == [(line, True)]
+
+
+def test_a_command_among_the_rules_of_an_idle_file_is_pointed_out():
+    assert problems(read("# Studio policy\n- Run `probe.sh` when idle")) == [(2, "warning")]
 
 
 @pytest.mark.parametrize("title", ["Before every release", "On demand"])

@@ -89,6 +89,18 @@ def test_a_part_of_the_day_keeps_its_own_time_under_a_time_outside_it():
     assert running("## Daily 07:30\n- Every evening: sweep the floor") == {"sweep the floor": "Mon 18:00 +24h"}
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Daily rounds (two of these per heartbeat)\n- Check the kiln", BEAT),
+        ("Get the time (hour, weekday), then:\n- Check the kiln", BEAT),
+        ("- 配方：每周通读一遍", "Mon 09:00 +168h"),
+    ],
+)
+def test_the_words_around_a_period_decide_whether_it_is_a_schedule(text, expected):
+    assert when(only(text)) == expected
+
+
 def test_a_tables_window_may_be_one_time():
     table = "| Task | Cadence | Window |\n|---|---|---|\n| Sweep | daily | 04:00 only |"
     assert running(table) == {"Sweep": "Mon 04:00 +24h"}

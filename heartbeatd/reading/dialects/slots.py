@@ -145,6 +145,8 @@ def _in_aside_words(words: str, *, is_title: bool) -> Cue | None:
         if not (cue := _leading(words[start:].strip())):
             continue
         remarks = _trimmed(f"{words[:start]} {_trimmed(cue.rest)}")
+        if remarks and terms("day_noun").fills(cue.wording):
+            return None  # As in "(hour, weekday)".
         is_labelled = _breaks(words[:start] + cue.wording, labels_only=True)
         is_deadline = terms("deadline").starts(words) and not (cue.phrase and cue.phrase.is_dated)
         if (is_labelled or is_deadline) and not cue.repeats and not terms("clock").starts(words):
@@ -197,7 +199,12 @@ def _before_remark(text: str) -> Cue | None:
 def _before_order(text: str) -> Cue | None:
     cue = _run_in(text) if terms("recurrence_opener").starts(text) else None
     rest = _trimmed(cue.rest) if cue else ""
-    return cue if starts_with_verb(rest) or terms("condition_opener").starts(rest) else None
+    return cue if _opens_order(rest) or terms("condition_opener").starts(rest) else None
+
+
+def _opens_order(text: str) -> bool:
+    """Whatever its verb, 通读一次 is an order."""
+    return starts_with_verb(text) or terms("done_once").starts(text) is not None
 
 
 def _run_in(text: str) -> Cue | None:
@@ -243,7 +250,7 @@ def _is_firm(cue: Cue) -> bool:
         return False
     if terms("adjective").fills(cue.wording) or terms("bare_hour").fills(cue.wording):
         # Chinese puts no space inside a phrase, so one there parts the time from the work.
-        return starts_with_verb(_trimmed(cue.rest)) or (cue.rest.startswith(" ") and not cue.wording.isascii())
+        return _opens_order(_trimmed(cue.rest)) or (cue.rest.startswith(" ") and not cue.wording.isascii())
     return bool(terms("firm_opener").starts(cue.wording) or terms("clock").found_in(cue.wording) or _is_dated(cue))
 
 
