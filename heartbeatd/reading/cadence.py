@@ -53,7 +53,7 @@ def _said_alone(line: Node) -> Cue | None:
 def _in_frame_sections(root: Node) -> Iterator[tuple[Node, Cue]]:
     """A section such as `When to run` or `Agent info` is no job, so the schedule in it is the file's."""
     sections = [node for node in root.children if node.level]
-    rules = rules_sections(root)
+    rules = set(rules_sections(root))
     for section in sections if len(sections) > 1 else ():
         if not any(map(terms("frame_title").fills, names_in(section.text))) or find_cue(section, section.text):
             continue

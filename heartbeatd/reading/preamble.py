@@ -101,6 +101,9 @@ def _raise_file_fields(root: Node) -> None:
 
 def _take_setting(node: Node, preamble: Preamble) -> bool:
     value = bare_value(node)
+    if node.key is Key.SCHEDULE and terms("switched_off").fills(value):
+        preamble.cadence = [Cue(event=node.text, line=node.line)]
+        return True
     if node.key in TIMING_KEYS | {Key.TIMEZONE, Key.ACTIVE_HOURS} and is_placeholder(value):
         return True
     if node.key is Key.TIMEZONE:
@@ -138,14 +141,19 @@ def zone_in(value: str, configured: tzinfo) -> tzinfo:
 
 
 def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:
-    stated = {node: cue for node, cue in field_cues(root).items() if not cue.event}
+    stated = {node: cue for node, cue in field_cues(root).items() if not cue.event or _is_on_demand(cue)}
     if not stated and (opening := opening_cue(root)) and not _is_beside_lists(opening[0], root):
         stated = {opening[0]: opening[1]}
-    preamble.cadence = list(stated.values()) or implied_cadence(root, title)
+    preamble.cadence = list(stated.values()) or preamble.cadence or implied_cadence(root, title)
     for node in stated:
         index = root.children.index(node)
         root.children[index : index + 1] = node.children if not node.field or node.field.value else []
         preamble.settings.append(node)
+
+
+def _is_on_demand(cue: Cue) -> bool:
+    """Any other event at the top of a file, as in `Trigger: a timer`, is only what wakes it."""
+    return terms("on_demand").fills(without_asides(cue.event))
 
 
 def _is_beside_lists(node: Node, root: Node) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import BEAT, problems, read, running
+from tests.reading.support import BEAT, problems, read, running, timetable
 
 CHECK = "- Check the kiln\n\n"
 
@@ -65,12 +65,21 @@ def test_a_script_beside_its_label_is_work():
         "This file is no longer used.\n\n- Check the kiln",
         "- All kiln monitoring stopped.\n- Awaiting the new element.",
         "Default: reply HEARTBEAT_OK.\n\nOnly act when a firing is under way.",
+        "Schedule: on demand\n\n- Check the kiln",
+        "Owner: the potter\nHeartbeat: disabled\n\n- Check the kiln",
+        "Schedule: none\n\n- Check the kiln",
+        "Just so you know. The jobs below are run by Airflow.\n\n- Hourly: check the kiln",
         "被动响应，由主助手分派。\n\n- 等待分派",
         "> 本文件已废弃\n\n- 检查窑温",
     ],
 )
 def test_a_file_that_disowns_periodic_work_makes_no_run(text):
     assert running(text) == {}
+
+
+def test_a_heartbeat_with_no_schedule_leaves_timed_tasks_running():
+    text = "Interval: none\n\n- Check the kiln\n\n## Sweep (hourly)\nThe floor."
+    assert timetable(text) == {"Heartbeat": "manual", "Sweep": "Mon 00:00 +1h"}
 
 
 def test_a_plain_check_outweighs_such_an_opening():

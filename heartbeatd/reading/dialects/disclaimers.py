@@ -1,5 +1,7 @@
 """Sentences that switch off the whole file."""
 
+from itertools import takewhile
+
 from heartbeatd.reading.dialects.marks import (
     DISABLED,
     ELSEWHERE,
@@ -20,12 +22,17 @@ def find_disclaimer(root: Node) -> tuple[Node, str] | None:
     firsts = (
         first for section in (root, *reports) for first in section.children[:1] if not (first.level or first.children)
     )
-    return next(((node, DISABLED) for node in firsts if _says_off(node.text)), None)
+    header = (
+        node for node in takewhile(lambda node: node.kind is Kind.PARAGRAPH, root.children) if split_label(node.text)
+    )
+    return next(((node, DISABLED) for node in (*firsts, *header) if _says_off(node.text)), None)
 
 
 def _says_off(text: str) -> bool:
     """`The heartbeat is off at night` does not say so."""
     label, value = split_label(text) or ("", "")
+    if terms("heartbeat").fills(label):
+        return terms("switched_off").fills(first_clause(without_asides(value)))
     clause = first_clause(without_asides(value if terms("log").fills(label) else text))
     is_off = terms("file_off").starts(clause) is not None or (clause != text and terms("withdrawn").fills(clause))
     return is_off and not terms("part_time").found_in(clause)

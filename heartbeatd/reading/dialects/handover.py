@@ -41,6 +41,7 @@ def section_runs_elsewhere(section: Node, *, is_scheduled: bool) -> bool:
             line.field is not None
             or (terms("whole_section").starts(line.text) and not line.ordered)
             or terms("handed_over").starts(line.text)
+            or (line.kind is Kind.PARAGRAPH and terms("jobs_below").found_in(line.text))
             or ((is_scheduled or terms("scheduler").starts(line.text)) and line is _introduction(section))
         )
         for line in lines

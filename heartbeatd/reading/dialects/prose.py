@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of, without_filler
+from heartbeatd.reading.document.fields import Key, key_of, split_label
 from heartbeatd.reading.document.markup import asides, has_words, without_asides
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import find_schedule_mention
@@ -30,8 +31,20 @@ def since_last_run(text: str) -> Cue | None:
 
 def stated_cadence(text: str, *, is_opening: bool) -> Cue | None:
     """`This file is checked every hour`. At the top of the file, `Runs every hour` is enough."""
+    if is_opening and (listed := _among_labels(text)):
+        return listed
     sentences = _SENTENCE_END.split(_QUOTED.sub("…", text[:CUE_REACH]))[:_MOST_SENTENCES]
     return next(filter(None, (_cadence_in(words, is_opening=is_opening) for words in sentences)), None)
+
+
+def _among_labels(text: str) -> Cue | None:
+    """`Team: support · Frequency: hourly`."""
+    parts = re.split(r" ?[·|｜•] ?", text[:CUE_REACH])
+    for label, value in filter(None, map(split_label, parts[:_MOST_SENTENCES] if len(parts) > 1 else ())):
+        cue = cue_of(value, in_field=True) if key_of(label) is Key.SCHEDULE or terms("heartbeat").fills(label) else None
+        if cue and cue.phrase and (cue.repeats or cue.is_frequency):
+            return replace(cue, assumption=said("assumed_cadence", cue.wording))
+    return None
 
 
 def _cadence_in(text: str, *, is_opening: bool) -> Cue | None:
