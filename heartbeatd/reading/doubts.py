@@ -64,7 +64,12 @@ def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Proble
             yield Problem(node.line, Severity.WARNING, _MAY_BE_UNWANTED.format(denial[0]))
         if not node.level or node.is_context or node in confirmed:
             continue
-        if _names_state(node.text) or terms("not_yet_on").found_in(node.text) or _heads_others_jobs(node):
+        if (
+            _names_state(node.text)
+            or _has_state_tag(node.text)
+            or terms("not_yet_on").found_in(node.text)
+            or _heads_others_jobs(node)
+        ):
             message = f"{_MAY_BE_STOPPED.format(node.text)}, or “(every heartbeat)” to confirm it."
             yield Problem(node.line, Severity.WARNING, message)
         elif occasion := _opening_occasion(node):
@@ -108,7 +113,11 @@ def _title_may_stop(title: Node, cue: Cue | None) -> bool:
     may_be_log = is_bare_time and terms("log_word").found_in(title.text)
     may_be_example = terms("maybe_example").found_in(title.text)
     has_hint = may_be_log or may_be_example or terms("stopped_title").starts(title.text)
-    return bool(has_hint) or _may_stop(title.text) or _names_state(title.text)
+    return bool(has_hint) or _may_stop(title.text) or _names_state(title.text) or _has_state_tag(title.text)
+
+
+def _has_state_tag(title: str) -> bool:
+    return any(terms("state_tag").found_in(aside[1]) for aside in asides(title))
 
 
 def _tag_may_stop(words: str) -> bool:

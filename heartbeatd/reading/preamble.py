@@ -124,15 +124,15 @@ def _take_setting(node: Node, preamble: Preamble) -> bool:
 def _stated_zone(nodes: list[Node], configured: tzinfo) -> tzinfo:
     """`All times are Pacific`, in the title or in a sentence outside any section."""
     for node in nodes:
-        if opening := terms("zone_opener").found_in(node.text):
+        if opening := terms("zone_opener").found_in(node.text) or terms("zone_label").found_in(node.text):
             with suppress(ValueError):
                 return zone_in(_NAME_END.split(node.text[opening.end() :])[0].strip(" :："), configured)
     return configured
 
 
 def zone_in(value: str, configured: tzinfo) -> tzinfo:
-    """People often name a zone twice, as in `Asia/Tokyo (JST)`."""
-    for name in (without_asides(value).strip(), *(aside[1] for aside in asides(value))):
+    """People often name a zone twice, as in `Asia/Tokyo (JST)`, or go on to another sentence."""
+    for name in (without_asides(value).strip(), *(aside[1] for aside in asides(value)), re.split(r"\. |。", value)[0]):
         try:
             return resolve_zone(name, configured)
         except ValueError:

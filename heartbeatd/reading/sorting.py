@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
-from heartbeatd.model import Severity
+from heartbeatd.model import Problem, Severity
 from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
@@ -88,6 +88,8 @@ class Sorter:
             self._schedule(node, marked.text, timing, replace(scope, shelved=reason or scope.shelved))
         elif reason and reason != scope.shelved:
             self._shelve(node, marked.text, replace(scope, shelved=reason))
+            if reason == marks.LOG and timing and is_among_jobs and not scope.shelved:
+                self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_LOG))
         elif not scope.shelved and _is_tagged_as_anothers(marked.text):
             self._shelve(node, marked.text, replace(scope, shelved=marks.ELSEWHERE, is_guess=True))
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from heartbeatd.model import Problem, Severity, Task, TaskState
 from heartbeatd.reading.building import PAST
-from heartbeatd.reading.dialects import marks, mood, sections
+from heartbeatd.reading.dialects import handover, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.dialects.slots import find_cue
@@ -31,7 +31,9 @@ def _unrun_orders(draft: Draft, task: Task) -> Iterator[Problem]:
     is_record = task.reason == marks.LOG or (task.reason == PAST and any(node.level for node in draft.body))
     if event and draft.heads[0].is_title and not (draft.has_schedule_field or terms("plain_event").found_in(event)):
         yield Problem(draft.line, Severity.WARNING, OCCASION)
-    elif task.reason == marks.ELSEWHERE and any(map(mood.has_empty_box, draft.body)):
+    elif task.reason == marks.ELSEWHERE and (
+        handover.is_about_watching(draft.title) or any(map(mood.has_empty_box, draft.body))
+    ):
         yield Problem(draft.line, Severity.WARNING, marks.MAYBE_ELSEWHERE)
     elif is_record and len(orders) > 1:
         message = (

@@ -50,6 +50,18 @@ def test_records_and_reference_stay_out_of_the_heartbeat(text):
     assert "Vase" not in heartbeat_text(CHECK + text)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- 08:00 - kiln, ask Jo which shelf she loaded", ["Mon 08:00 +24h"]),
+        ("## Shelves\n- Dust them\n\n#  - name: vents\n#    interval: 5m", [BEAT]),
+        ("## 倒计时 ❌ 已关闭\n每天早上报还剩几天。", []),
+    ],
+)
+def test_what_runs_beside_words_of_stopping(text, expected):
+    assert list(running(text).values()) == expected
+
+
 def test_a_script_beside_its_label_is_work():
     assert running("## Kiln\n- Probe: `tools/probe.sh`") == {"Heartbeat": BEAT}
 
@@ -91,6 +103,10 @@ def test_a_plain_check_outweighs_such_an_opening():
     [
         ("## On session start\n- Load the recipes", 3, "taken as an event"),
         ("You do not have a recurring heartbeat. Answer the potter.", 3, "Enabled: no"),
+        ("- Mondays 10:00: sweep\n- 16:00 kiln door closed", 4, "like a record of what happened"),
+        ("## 春季班（已结课）\n- 每天 08:00 发作业", 4, "should not run here"),
+        ("## Batch 7 (nothing left to do)\n- Wax the feet", 3, "should not run here"),
+        ("## Cron health (daily)\nThe export runs from cron; check its log.", 3, "hand this to something else"),
         ("## First run\n- Register the kiln", 3, "sounds like an event"),
         ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
         ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),

@@ -109,5 +109,17 @@ def test_a_tables_window_may_be_one_time():
     assert running(table) == {"Sweep": "Mon 04:00 +24h"}
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Timezone: Asia/Tokyo. Shut on Mondays.",
+        "We moved! Timezone: Asia/Tokyo (since May).",
+        "人在大阪，时区：Asia/Tokyo",
+    ],
+)
+def test_the_files_zone_may_share_its_line(line):
+    assert running(f"{line}\n\n- Daily at 09:00: open up") == {"open up": "Mon 08:00 +24h"}
+
+
 def test_active_hours_may_stand_among_the_notes():
     assert when(only("- Check the kiln\n\n## Notes\n- Active hours: 10am - 6pm")) == "Mon 10:00 +0.5h"

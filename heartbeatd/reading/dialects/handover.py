@@ -69,9 +69,11 @@ def is_watch_list(table: Node, title: Node | None) -> bool:
     """A timetable of jobs to keep an eye on. The model needs it, but its times are not ours."""
     if not any(row.kind is Kind.SECTION for row in table.children):
         return False
-    if title and terms("scheduler").found_in(title.text) and terms("oversight").found_in(title.text):
-        return True
-    return any(map(terms("watch_column").fills, table.cells))
+    return bool(title and is_about_watching(title.text)) or any(map(terms("watch_column").fills, table.cells))
+
+
+def is_about_watching(title: str) -> bool:
+    return bool(terms("scheduler").found_in(title) and terms("oversight").found_in(title))
 
 
 def is_tagged_with_scheduler(text: str) -> bool:

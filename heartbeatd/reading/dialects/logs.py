@@ -15,6 +15,8 @@ _CLOCK = re.compile(r"\[?\d\d?:(\d\d)")
 _BARE_CLOCK = re.compile(r"~?\d\d?:\d\d(?::\d\d)?")
 _FIGURE = re.compile(r"\d\.\d")
 _FEWEST_IN_A_LOG = 2
+_WORDS_IN_A_RESULT = 3
+"""As in `report was sent`, which opens with what may be a verb."""
 
 
 def is_stamp(text: str, today: date) -> bool:
@@ -51,7 +53,14 @@ def reports_outcome(node: Node, rest: str) -> bool:
     """The words after a bare time of day tell what happened, and not what to do."""
     if starts_with_verb(rest):
         return terms("outcome").fills(re.split(r"[,，:：]", rest)[-1])
-    return is_ticked(node) or terms("outcome").found_in(rest) is not None
+    return is_ticked(node) or (terms("outcome").found_in(rest) is not None and not _goes_on_to_order(rest))
+
+
+def _goes_on_to_order(words: str) -> bool:
+    """`Pills, ask him which box he opened` ends like a report."""
+    return any(
+        starts_with_verb(clause) and len(clause.split()) > _WORDS_IN_A_RESULT for clause in re.split("[,;] ", words)[1:]
+    )
 
 
 def lists_records(parent: Node) -> bool:

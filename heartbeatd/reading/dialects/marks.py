@@ -19,9 +19,10 @@ PLACEHOLDER = "it is a placeholder"
 LOG = "it is a log"
 ELSEWHERE = "the file says that it runs elsewhere"
 MAYBE_ELSEWHERE = "Words here or above hand this to something else, so it is not run. If it should be, drop them."
+MAYBE_LOG = "This reads like a record of what happened, so it is not run. If it should be, start it with “Daily at”."
 
 _PRIORITY = re.compile(r"\[(?:(?:high|medium|low|active|paused|completed)\|?){1,2}\]\s*", re.IGNORECASE)
-LABEL_BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*")
+LABEL_BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*|\s[❌⏸⏹🚫⛔]\ufe0f?\s*")
 CLAUSE_BREAK = re.compile(r"[,，;；]| [-—] ")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}")
 _BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】|\{[^{}]{1,80}\}")

@@ -112,6 +112,8 @@ def _adopt_schedule(parent: Node) -> None:
     has_work = bool(parent.fields(WORK_KEYS))
     is_timed = bool(parent.fields(TIMING_KEYS))
     for child in parent.children:
+        if child.kind is Kind.COMMENT and (parent.lines or child.source.startswith("#  ")):
+            continue  # Only a file's header is written in comments. Elsewhere, this was commented out.
         dashed = read_field(_DASH.sub(":", child.content, count=1)) if not child.field else None
         if dashed and dashed.key in TIMING_KEYS and not child.literal:
             stated = cue_of(plain(dashed.value), in_field=True)
