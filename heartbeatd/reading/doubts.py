@@ -53,8 +53,16 @@ def _describing_title(draft: Draft) -> str:
         return ""
     if mood.starts_with_verb(draft.opening):
         return ""
-    titles = (head,) * bool(head.level) + draft.groups[-1:]
+    if head.literal and any(terms("run_result").fills(_status(cell)) for cell in head.children):
+        return next(cell.text for cell in head.children if terms("run_result").fills(_status(cell)))
+    is_pace = draft.cue is not None and draft.cue.is_frequency
+    titles = [head] * bool(head.level) + [title for title in draft.groups if title.text or not is_pace][-1:]
     return next((title.text for title in titles if terms("describing_title").ends(without_asides(title.text))), "")
+
+
+def _status(cell: Node) -> str:
+    label, value = split_label(cell.text) or ("", "")
+    return without_asides(plain(value)).strip("` ") if terms("status_word").found_in(label) else ""
 
 
 def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Problem]:
@@ -87,7 +95,9 @@ def _may_be_record(section: Node, heartbeat: set[Node]) -> bool:
 
 
 def _heads_others_jobs(section: Node) -> bool:
-    return handover.names_scheduler(section.text) and not any(map(mood.asks, mood.lines_under(section)))
+    return handover.names_scheduler(section.text) and not any(
+        mood.orders_check(line.text) for line in mood.lines_under(section)
+    )
 
 
 def _opening_occasion(section: Node) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from heartbeatd.reading.dialects import logs, marks, mood, sections
-from heartbeatd.reading.document.markup import plain
+from heartbeatd.reading.document.markup import asides, plain
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Sorted
 from heartbeatd.reading.vocabulary import terms
@@ -15,7 +15,7 @@ _OUTVOTED_AT = 2
 def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
     """`work` are the lines of the default heartbeat that could be work, each taken alone."""
     body = [node for node in found.default.body if not node.is_context]
-    if _is_disowned(work, found):
+    if _is_disowned(work, found, title):
         return True
     if any(map(_demands, work)):
         return False
@@ -24,6 +24,9 @@ def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
     if any(node.level and " " in node.text and mood.opens_with_request(node.text) for node in body):
         return False
     if title and _leans_away(title.text):
+        return True
+    is_leftover = any(draft.shelved for draft in found.drafts) and all(node.kind is Kind.PARAGRAPH for node in work)
+    if is_leftover and not any(terms("work_verb").found_in(node.text) for node in work):
         return True
     stamps = [node for node, reason in found.unlisted.items() if reason == marks.LOG]
     for kind in (Kind.ITEM, Kind.PARAGRAPH):
@@ -34,7 +37,7 @@ def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
     return True
 
 
-def _is_disowned(work: set[Node], found: Sorted) -> bool:
+def _is_disowned(work: set[Node], found: Sorted, title: Node | None) -> bool:
     """The file says that it has no periodic work, or is only a sample, and nothing in it is plainly a check."""
     if any(
         node.kind in (Kind.CODE, Kind.ROW) or mood.has_empty_box(node) or mood.orders_check(node.text) for node in work
@@ -42,7 +45,9 @@ def _is_disowned(work: set[Node], found: Sorted) -> bool:
         return False
     lines = [node for node in (*found.default.body, *found.unlisted) if node.kind in (Kind.ITEM, Kind.PARAGRAPH)]
     first = min(lines, key=lambda node: node.line, default=None)
-    return first is not None and terms("no_periodic_work").starts(first.text) is not None
+    is_form = title is not None and any(terms("example").fills(aside[1]) for aside in asides(title.text))
+    is_blank_form = is_form and not any(map(mood.asks, work))
+    return is_blank_form or (first is not None and terms("no_periodic_work").starts(first.text) is not None)
 
 
 def _demands(node: Node) -> bool:
@@ -72,4 +77,4 @@ def _may_ask(line: Node, *, has_heading: bool) -> bool:
 def _is_data(code: str) -> bool:
     """JSON, or settings that hold no order."""
     lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return code.startswith("{") or all(map(_SETTING.fullmatch, lines))
+    return code.startswith(("{", "[")) or all(map(_SETTING.fullmatch, lines))

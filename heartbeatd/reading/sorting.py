@@ -8,7 +8,7 @@ from heartbeatd.model import Problem, Severity
 from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, read_field
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, read_field, split_label
 from heartbeatd.reading.document.markup import has_words, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
@@ -17,7 +17,7 @@ from heartbeatd.reading.limits import MAX_TASKS, LimitError
 from heartbeatd.reading.phrases import ScheduleOptions, find_schedule_mention
 from heartbeatd.reading.preamble import zone_in
 from heartbeatd.reading.scheduling import merged, restates
-from heartbeatd.reading.shelving import shelving_reason
+from heartbeatd.reading.shelving import doubt_about_shelving, shelving_reason
 from heartbeatd.reading.task_fields import bare_value, fenced_value, fits
 from heartbeatd.reading.timing import Timing, lists_jobs, read_timing
 from heartbeatd.reading.vocabulary import terms
@@ -76,6 +76,8 @@ class Sorter:
         reason = (
             node.shelved or marked.reason or shelving_reason(node, marked.text, timing, scope.cue, title, self._today)
         )
+        if not scope.shelved and (doubt := doubt_about_shelving(node, reason, is_job=bool(timing and is_among_jobs))):
+            self._found.problems.append(Problem(node.line, Severity.WARNING, doubt))
         if not node.children and logs.is_stamp(node.text, self._today) and not _is_appointment(node, timing):
             self._found.unlisted[node] = marks.LOG
         elif reason == marks.STRUCK and not node.children and read_field(marked.text):
@@ -88,8 +90,6 @@ class Sorter:
             self._schedule(node, marked.text, timing, replace(scope, shelved=reason or scope.shelved))
         elif reason and reason != scope.shelved:
             self._shelve(node, marked.text, replace(scope, shelved=reason))
-            if reason == marks.LOG and timing and is_among_jobs and not scope.shelved:
-                self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_LOG))
         elif not scope.shelved and _is_tagged_as_anothers(marked.text):
             self._shelve(node, marked.text, replace(scope, shelved=marks.ELSEWHERE, is_guess=True))
         else:
@@ -168,6 +168,9 @@ class Sorter:
         words = timing.words(text)
         if not scope.shelved and _may_be_others(node, words, timing, scope):
             scope = replace(scope, shelved=marks.ELSEWHERE, is_guess=True)
+        if not scope.shelved and cue.repeats and self._is_in_old_report(node, words, scope):
+            scope = replace(scope, shelved=marks.LOG)
+            self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_LOG))
         draft = self._open(node, title_of(node, words or _name_for(node, text, cue, scope)), scope)
         draft.cue, draft.zone, draft.groups = cue, self._zone(node, scope), scope.titles
         draft.has_schedule_field = any(source.field for source in timing.sources)
@@ -175,11 +178,21 @@ class Sorter:
             if cue.is_weak and cue.assumption and not node.children:
                 draft.report(Severity.WARNING, f"{cue.assumption} If that is meant, write “{cue.wording}: …”.")
             draft.opening = words or ("" if node.children or text == cue.wording else text)
+        if cue.is_weak and cue.assumption and _is_one_of_the_steps(node, scope):
+            draft.report(
+                Severity.WARNING,
+                f"{cue.assumption} If it is a step, add “(every heartbeat)”; if not, “({cue.wording})”.",
+            )
         if cue.event and not (cue.warning or scope.shelved) and _interrupts_playbook(node, scope):
             draft.report(Severity.WARNING, OCCASION)
         self._count(draft, node)
         inner = replace(scope, owner=draft, cue=cue, zone=draft.zone, heading=node)
         self._fill(draft, node, timing, inner)
+
+    def _is_in_old_report(self, node: Node, words: str, scope: Scope) -> bool:
+        """Under a heading with a day gone by, `Backups: nightly` tells what was set up then."""
+        is_old = scope.heading is not None and logs.is_dated_title(scope.heading.text, self._today)
+        return is_old and not (node.children or mood.gives_order(words))
 
     def _count(self, draft: Draft, node: Node) -> None:
         self._live += not (draft.shelved or logs.is_stamp(node.text, self._today))
@@ -225,7 +238,17 @@ def _interrupts_playbook(node: Node, scope: Scope) -> bool:
     return node.is_lead_in and has_others and not terms("on_demand").found_in(node.text)
 
 
+def _is_one_of_the_steps(node: Node, scope: Scope) -> bool:
+    """A numbered heading, straight after one that went to the heartbeat."""
+    before = next((other for other in reversed(scope.owner.body) if other.level), None)
+    return bool(before and before.level == node.level) and all(
+        each.content[:1].isdigit() for each in (node, before) if each
+    )
+
+
 def _shows_task(sample: Node) -> bool:
+    if sample.kind is Kind.TABLE:
+        return any(row.kind is Kind.SECTION for row in sample.children)
     if sample.kind is not Kind.CODE:
         return sample.kind in (Kind.ITEM, Kind.SECTION)
     return sample.content.startswith(("- ", "## ")) and find_schedule_mention(sample.content) is not None
@@ -240,6 +263,8 @@ def _may_be_others(node: Node, words: str, timing: Timing, scope: Scope) -> bool
     """A task that is written out with fields is ours, unless one of its own lines names another runner."""
     lines = (words, *(source.text for source in timing.sources))
     is_listed = scope.under_other_scheduler or any(map(handover.is_tagged_with_scheduler, lines))
+    label, _ = split_label(node.text) or ("", "")
+    is_listed = is_listed or (node.kind is Kind.ITEM and handover.names_scheduler(label) and not mood.asks(node))
     return (is_listed and (node.literal or not node.fields(WORK_KEYS))) or handover.names_other_runner(node)
 
 

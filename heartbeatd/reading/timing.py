@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
-from heartbeatd.reading.dialects.events import is_event, occasion_in
+from heartbeatd.reading.dialects.events import OCCASION, is_event, occasion_in
 from heartbeatd.reading.dialects.mood import is_rule_line, starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
 from heartbeatd.reading.dialects.sentences import later_cue, opening_cue
@@ -79,7 +79,7 @@ def read_timing(
         cues.append(own)
     if not cues and _follows_another(node, names):
         cues = [Cue(line=node.line)]
-    if not cues and parent is None and (occasion := _occasion_in_heading(node, text)):
+    if not cues and parent is None and (occasion := _occasion_in_heading(node, text) or _opening_message(node)):
         cues = [occasion]
     return Timing(cues, own, sources) if cues else None
 
@@ -97,6 +97,17 @@ def _occasion_in_heading(node: Node, text: str) -> Cue | None:
     if cue is None or node.content.lstrip("*_")[:1].isdigit() or terms("step").starts(text):
         return None
     return None if any(find_cue(child, child.text) for child in node.children) else cue
+
+
+def _opening_message(section: Node) -> Cue | None:
+    """No heartbeat can watch for `When you receive a hook`, as it can for `When a parcel arrives`."""
+    firsts = (
+        first for first in section.children[:1] if section.level and first.kind is Kind.PARAGRAPH and not first.field
+    )
+    clause = next((first_clause(first.text) for first in firsts), "")
+    if not (is_event(clause) and terms("inbound").starts(clause)) or section.content[:1].isdigit():
+        return None
+    return Cue(event=clause, line=section.line, is_weak=True, warning=OCCASION)
 
 
 def _every_heartbeat(node: Node, text: str) -> Cue | None:
@@ -167,6 +178,9 @@ def _field_cue(node: Node, field: Field, parent: Node) -> Cue | None:
         return None
     if glossed := glossed_heartbeat(value):
         return glossed[0]
+    subject = terms("runs_itself").starts(value)
+    if subject and (cue := cue_of(value[subject.end() :])):
+        return cue
     if cue := cue_of(_with_unit(label, value), in_field=True) or _with_remark(value) or since_last_run(value):
         return cue
     if is_event(without_asides(value)):

@@ -8,7 +8,7 @@ from heartbeatd.reading.dialects.cue import cue_of
 from heartbeatd.reading.dialects.prose import stated_cadence
 from heartbeatd.reading.dialects.slots import opening_adjective
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, split_label
-from heartbeatd.reading.document.markup import asides
+from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.limits import CUE_REACH
@@ -34,7 +34,11 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
         names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
         recurs = bool(terms("recurrence_opener").found_in(mention) or names_day)
         is_cap = terms("cap_opener").ends(node.text.partition(mention)[0]) is not None
-        is_placed = node.kind is Kind.SECTION or (is_default and terms("scheduler").found_in(node.source) is not None)
+        is_placed = (
+            node.kind is Kind.SECTION
+            or node.key in TIMING_KEYS
+            or (is_default and terms("scheduler").found_in(node.source) is not None)
+        )
         is_likely = (recurs and not is_cap) or is_placed or (has_clock and not is_default and bool(task.assumptions))
         if is_likely or is_default:
             message = (
@@ -45,7 +49,7 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
 
 
 def _mention(node: Node) -> str | None:
-    if node.kind in (Kind.CODE, Kind.TABLE) or node.key in TIMING_KEYS or node.checked or mood.is_rule_line(node.text):
+    if node.kind in (Kind.CODE, Kind.TABLE) or node.checked or mood.is_rule_line(node.text):
         return None
     mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
     return mention if mention and not stated_cadence(node.text, is_opening=False) else None
@@ -103,7 +107,7 @@ def _has_no_work(draft: Draft) -> bool:
         return False
     if head.level:
         return all(split_label(node.text) for node in draft.body) and not terms("recurrence_opener").found_in(head.text)
-    return not draft.body and terms("wake_word").found_in(draft.opening) is not None
+    return not draft.body and bool(terms("wake_word").found_in(draft.opening) or not without_asides(draft.opening))
 
 
 def unheeded_fields(found: Sorted) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from heartbeatd.reading.dialects import handover, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import OCCASION
 from heartbeatd.reading.dialects.slots import find_cue
-from heartbeatd.reading.document.fields import TIMING_KEYS
+from heartbeatd.reading.document.fields import TIMING_KEYS, Key
 from heartbeatd.reading.document.node import Kind
 from heartbeatd.reading.draft import Draft
 from heartbeatd.reading.vocabulary import terms
@@ -29,7 +29,12 @@ def _unrun_orders(draft: Draft, task: Task) -> Iterator[Problem]:
     ]
     event = draft.cue.event if draft.cue and task.state is TaskState.MANUAL else ""
     is_record = task.reason == marks.LOG or (task.reason == PAST and any(node.level for node in draft.body))
-    if event and draft.heads[0].is_title and not (draft.has_schedule_field or terms("plain_event").found_in(event)):
+    is_declared = any(node.key is Key.TRIGGER for node in draft.heads)
+    if (
+        event
+        and (draft.heads[0].is_title or draft.has_schedule_field)
+        and not (is_declared or terms("plain_event").found_in(event))
+    ):
         yield Problem(draft.line, Severity.WARNING, OCCASION)
     elif task.reason == marks.ELSEWHERE and (
         handover.is_about_watching(draft.title) or any(map(mood.has_empty_box, draft.body))

@@ -97,6 +97,9 @@ def test_a_part_of_the_day_keeps_its_own_time_under_a_time_outside_it():
     [
         ("## Daily rounds (two of these per heartbeat)\n- Check the kiln", BEAT),
         ("Get the time (hour, weekday), then:\n- Check the kiln", BEAT),
+        ("## Every 6th cycle (~3 hours)\n- Check the kiln", "Mon 00:00 +3h"),
+        ("## Every cycle (hourly)\n- Check the kiln", "Mon 00:00 +1h"),
+        ("## Dawn (06:00-09:00)\nTrigger: the heartbeat fires at 07:00\n- Check the kiln", "Mon 07:00 +24h"),
         ("- 配方：每周通读一遍", "Mon 09:00 +168h"),
     ],
 )

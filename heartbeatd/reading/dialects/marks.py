@@ -19,7 +19,8 @@ PLACEHOLDER = "it is a placeholder"
 LOG = "it is a log"
 ELSEWHERE = "the file says that it runs elsewhere"
 MAYBE_ELSEWHERE = "Words here or above hand this to something else, so it is not run. If it should be, drop them."
-MAYBE_LOG = "This reads like a record of what happened, so it is not run. If it should be, start it with “Daily at”."
+MAYBE_LOG = "This reads like a record of what happened, so it is not run. If it should be, say what to do."
+MAYBE_STOPPED = "This is taken as put aside, so it does not run. Add “(paused)” to confirm that, or reword it."
 
 _PRIORITY = re.compile(r"\[(?:(?:high|medium|low|active|paused|completed)\|?){1,2}\]\s*", re.IGNORECASE)
 LABEL_BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*|\s[❌⏸⏹🚫⛔]\ufe0f?\s*")
@@ -27,7 +28,7 @@ CLAUSE_BREAK = re.compile(r"[,，;；]| [-—] ")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}")
 _BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】|\{[^{}]{1,80}\}")
 OFF_SIGNS = ("⏸", "⏹")
-_CROSSES = ("❌", "✗", "✘", "✖", "🚫", "⛔", "×")
+CROSSES = ("❌", "✗", "✘", "✖", "🚫", "⛔", "×")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,10 @@ def _state_in_tag(tag: str) -> str:
 def _is_mid_sentence(aside: re.Match[str], text: str) -> bool:
     """`Find the items marked [done] in the list` is not done itself."""
     before, after = text[: aside.start()].strip(), text[aside.end() :].strip()
-    return before[-1:].isalpha() and after[:1].isalpha() and cue_of(before) is None
+    after = after.lstrip('》”’"」')
+    return (
+        before[-1:].isalpha() and (after[:1].isalpha() or "《" in before.rpartition("》")[2]) and cue_of(before) is None
+    )
 
 
 def state_reason(words: str) -> str:
@@ -106,7 +110,7 @@ def is_stock_line(line: str) -> bool:
 
 def is_placeholder(text: str, *, has_body: bool = False) -> bool:
     """`TODO` and `Task 1` stand in for work, unless the work stands under them."""
-    if not has_body and (terms("placeholder").fills(text.strip("()（）")) or terms("invitation").fills(text)):
+    if not has_body and (terms("placeholder").fills(text.strip("()（）[]`")) or terms("invitation").fills(text)):
         return True
     if not has_body and _says_there_is_none(text.strip("()（）")):
         return True
@@ -144,7 +148,7 @@ def has_struck_schedule(node: Node) -> bool:
 
 def is_crossed_out(node: Node) -> bool:
     line = node.content.strip("*_ \ufe0f")
-    return line.startswith(_CROSSES) or line.endswith(_CROSSES[:-1])
+    return line.startswith(CROSSES) or line.endswith(CROSSES[:-1])
 
 
 def field_reason(node: Node) -> str:
@@ -158,7 +162,7 @@ def field_reason(node: Node) -> str:
     for child in node.fields({Key.ENABLED, Key.STATUS}):
         written = child.field.value if child.field else ""
         value = plain(written)
-        if written.startswith(OFF_SIGNS) or (not has_words(value) and written.startswith(_CROSSES)):
+        if written.startswith(OFF_SIGNS) or (not has_words(value) and written.startswith(CROSSES)):
             return DISABLED
         first, *others = CLAUSE_BREAK.split(without_asides(value))
         if terms("no").fills(first) or any(state_reason(words) == DISABLED for words in others):

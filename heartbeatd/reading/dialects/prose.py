@@ -110,6 +110,16 @@ def glossed_heartbeat(text: str) -> tuple[Cue, Cue] | None:
     return None
 
 
+def glossed_count(text: str) -> Cue | None:
+    """In `Every 6th cycle (~6 hours)`, the brackets say what the count came to on the writer's host."""
+    for aside in asides(text[:CUE_REACH])[:1]:
+        count = cue_of(without_asides(text)) if terms("counted_beats").ends(without_asides(text)) else None
+        gloss = cue_of(aside[1].lstrip("~≈约 "), in_field=True) if count and count.phrase else None
+        if gloss and gloss.phrase and (gloss.repeats or gloss.is_frequency):
+            return _every(gloss.wording, "assumed_gloss") if gloss.phrase.is_duration else gloss
+    return None
+
+
 def cycle_in_title(text: str) -> Cue | None:
     """`15-minute loop`."""
     span = terms("duration").found_in(text)

@@ -7,9 +7,15 @@ from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import event_in
 from heartbeatd.reading.dialects.logs import is_edit_note
 from heartbeatd.reading.dialects.mood import starts_with_verb
-from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
+from heartbeatd.reading.dialects.prose import glossed_count, glossed_heartbeat, since_last_run
 from heartbeatd.reading.document.fields import split_label
-from heartbeatd.reading.document.markup import asides, has_words, without_asides, without_decoration
+from heartbeatd.reading.document.markup import (
+    asides,
+    has_words,
+    without_asides,
+    without_decoration,
+    without_outline_number,
+)
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import BadSchedule, find_schedule_mention, parse_window
@@ -34,6 +40,13 @@ def find_cue(node: Node, text: str) -> Cue | None:
     """The schedule or event that the node's own line gives."""
     if node.literal or not text:
         return None
+    name = without_outline_number(text) if node.kind is Kind.SECTION else text
+    if name != text and (cue := _cue_in(node, name)):
+        return replace(cue, rest=_trimmed(text.removesuffix(name) + cue.rest))
+    return _cue_in(node, text)
+
+
+def _cue_in(node: Node, text: str) -> Cue | None:
     is_title = node.kind is Kind.SECTION
     cue = _schedule(text, is_title=is_title, has_body=bool(node.children))
     cue = cue or event_in(text, first_clause(text).strip(), is_title=node.is_title)
@@ -70,6 +83,8 @@ def _stands_in_prose(cue: Cue, text: str) -> bool:
 def _schedule(text: str, *, is_title: bool, has_body: bool) -> Cue | None:
     if glossed := glossed_heartbeat(text):
         return glossed[0]
+    if gloss := glossed_count(text):
+        return gloss
     if leading := _code_span(text) or _leading(text):
         return _refined(leading, _bracketed(leading.rest, is_title=is_title)) if is_title else leading
     if bracketed := _bracketed(text, is_title=is_title):

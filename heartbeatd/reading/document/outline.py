@@ -11,6 +11,7 @@ from heartbeatd.reading.vocabulary import terms
 
 _BOLD_TITLE = re.compile(r"(\*\*|__)(?:(?!\1).){1,100}(?<![.。!！:：])\1")
 _TAGGED_TITLE = re.compile(r"\*\*[^*:：]{1,60}\*\* ?(?:[-–|·]|—+) ?(?P<tag>.{1,40})(?<![.。!！?？:：])")
+_FRAMED_TITLE = re.compile(r"【([^【】]{1,60})】|[=-]{2,} ([^=]{1,80}?) [=-]{2,}")
 _FOOTER_LINE = re.compile(r"([*_])[^*_].*\1", re.DOTALL)
 _LISTED = re.compile(r"[-*+] |\d+[.)] |[a-z_]+: |[a-z]+ [a-z]+ [a-z]+ ")
 _FILE_WIDE_KEYS = (Key.SCHEDULE, Key.TIMEZONE, Key.ACTIVE_HOURS, Key.QUIET_HOURS)
@@ -24,7 +25,8 @@ def outline(blocks: list[Node]) -> list[Node]:
             block.children = outline(block.children)
     _mark_hash_comments(blocks)
     _mark_hashed_fields(blocks)
-    return _under_headings(_under_lead_ins(blocks))
+    _mark_framed_titles(blocks)
+    return _under_headings(_under_lead_ins(_under_numbers(blocks)))
 
 
 def _mark_hash_comments(blocks: list[Node]) -> None:
@@ -47,6 +49,18 @@ def _mark_hashed_fields(blocks: list[Node]) -> None:
         is_bare = following is None or following.kind is Kind.RULE or 0 < following.level <= block.level
         if field and field.value and field.key in _FILE_WIDE_KEYS and is_bare:
             block.kind, block.level, block.field = Kind.PARAGRAPH, 0, field
+
+
+def _mark_framed_titles(blocks: list[Node]) -> None:
+    """Plain text has titles such as `=== Mornings ===` and 【早上】. They count as bold ones."""
+    for block, following in pairwise(blocks):
+        framed = _FRAMED_TITLE.fullmatch(block.content) if block.kind is Kind.PARAGRAPH else None
+        if framed and (following.kind is Kind.ITEM or framed[2] or _is_text_below(block, following)):
+            block.kind, block.content, block.field = Kind.SECTION, framed[1] or framed[2], None
+
+
+def _is_text_below(title: Node, block: Node) -> bool:
+    return block.kind is Kind.PARAGRAPH and _adjacent(title, block) and not block.content.startswith("【")
 
 
 def _reads_as_comment(block: Node) -> bool:
@@ -73,24 +87,50 @@ def _is_tagged_title(block: Node, following: Node | None) -> bool:
     return not is_peer and not terms("work_verb").starts(tagged["tag"])
 
 
+def _under_numbers(blocks: list[Node]) -> list[Node]:
+    """People put bullets straight under a numbered item, and leave out the indent."""
+    result: list[Node] = []
+    for block in blocks:
+        step = result[-1] if result and result[-1].kind is Kind.ITEM and result[-1].ordered else None
+        if step and block.kind is Kind.ITEM and not block.ordered and _adjacent(_last(step), block):
+            step.children.append(block)
+        else:
+            result.append(block)
+    return result
+
+
+def _last(block: Node) -> Node:
+    return _last(block.children[-1]) if block.children else block
+
+
 def _under_lead_ins(blocks: list[Node]) -> list[Node]:
     """A line that ends in a colon owns the list, fence, table or run of lines that follows it."""
     waiting, result = deque(blocks), []
     while waiting:
-        block = waiting.popleft()
-        result.append(block)
-        while block.is_lead_in and waiting and _is_led(block, waiting[0]):
-            block.children.append(waiting.popleft())
+        result.append(_with_what_it_leads(waiting))
     return result
+
+
+def _with_what_it_leads(waiting: deque[Node]) -> Node:
+    block = waiting.popleft()
+    while block.is_lead_in and waiting and _is_led(block, waiting[0]):
+        block.children.append(_with_what_it_leads(waiting))
+    return block
 
 
 def _is_led(lead_in: Node, block: Node) -> bool:
     last = lead_in.children[-1] if lead_in.children else None
     if block.kind in _LED_BLOCKS:
         return last is None or last.kind is block.kind is Kind.ITEM or _adjacent(last, block)
+    if block.is_lead_in and last is None:
+        return _is_bold(lead_in) and not (_is_bold(block) or block.field)
     if block.kind is not Kind.PARAGRAPH or block.is_lead_in or _is_bold_title(block) or (lead_in.field and block.field):
         return False
     return last is None or (last.kind is Kind.PARAGRAPH and _adjacent(last, block))
+
+
+def _is_bold(block: Node) -> bool:
+    return block.content.startswith("**")
 
 
 def _under_headings(blocks: list[Node]) -> list[Node]:
@@ -124,5 +164,5 @@ def _closing_level(block: Node, before: list[Node]) -> int:
     if block.kind is Kind.SECTION:
         return block.level or _BOLD_LEVEL
     # After a bold title and its list, a bold lead-in is that title's peer.
-    is_peer = block.is_lead_in and not block.field and block.content.startswith("**")
+    is_peer = block.is_lead_in and not block.field and _is_bold(block)
     return _BOLD_LEVEL if block.kind is Kind.RULE or (is_peer and before and before[-1].kind is Kind.ITEM) else 0

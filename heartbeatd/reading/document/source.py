@@ -1,9 +1,11 @@
 """The file's lines, and what must be lifted out of them before they are read as Markdown."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from heartbeatd.model import Problem, Severity
+from heartbeatd.reading.document.markup import COMMA_AFTER_NUMBER
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONFLICT_START = re.compile(r"<{7}(?: |$)")
@@ -12,6 +14,9 @@ _CONFLICT_END = re.compile(r">{7}(?: |$)")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
 _LINK_COMMENT = re.compile(r"\[(?://|comment)\]: (?:#|<>)")
+_BULLET = re.compile(r"^(\s*)(?:[•·●－▪◦‣]\s*|-\u3000|-(?=[^\x00-\x7f]|\*\*\w)|^-(?=[A-Z][a-z]+ ))")
+_CHINESE_NUMBER = re.compile(rf"^(\s*\d\d?){COMMA_AFTER_NUMBER}\s*")
+_CIRCLED = re.compile(r"^(\s*)([①-⑳])\s*")
 _SUMMARY = re.compile(r"(?:<details>)?\s*<summary>([^<*]+)</summary>")
 
 
@@ -37,11 +42,16 @@ def read_source(text: str) -> Source:
 
 
 def _with_plain_indent(line: str) -> str:
-    """Markdown knows no indent or bullet made with the wide and unbreakable spaces that pasted text has."""
+    """Markdown knows no indent made with the wide and unbreakable spaces that pasted text has."""
     line = line.replace("\xa0", " ").replace("\u200b", "")
     body = line.lstrip(" \t\u3000")
-    indent = line[: len(line) - len(body)].replace("\u3000", "  ")
-    return indent + re.sub(r"^(?:[•·●－]\s*|-\u3000|-(?=[\u4e00-\u9fff]))", "- ", body)
+    return line[: len(line) - len(body)].replace("\u3000", "  ") + body
+
+
+def _with_plain_bullet(line: str) -> str:
+    """Nor does it know every bullet and number that people type."""
+    line = _CIRCLED.sub(lambda match: f"{match[1]}{unicodedata.normalize('NFKC', match[2])}. ", line)
+    return _BULLET.sub(r"\1- ", _CHINESE_NUMBER.sub(r"\1. ", line))
 
 
 def _lift_conflict_markers(source: Source) -> None:
@@ -73,7 +83,7 @@ def _lift_comments(source: Source) -> None:
         else:
             opened = opened if in_comment and "-->" not in line else number
             rest, in_comment = _without_comments(line, in_comment)
-            source.live[number - 1] = "" if _LINK_COMMENT.match(rest) else _unfolded(rest)
+            source.live[number - 1] = "" if _LINK_COMMENT.match(rest) else _unfolded(_with_plain_bullet(rest))
     if fence or in_comment:
         what, closer = ("code fence", fence) if fence else ("comment", "-->")
         message = f"This {what} is never closed, so no task below it is read. End it with {closer}."
