@@ -47,7 +47,25 @@ def _is_disowned(work: set[Node], found: Sorted, title: Node | None) -> bool:
     first = min(lines, key=lambda node: node.line, default=None)
     is_form = title is not None and any(terms("example").fills(aside[1]) for aside in asides(title.text))
     is_blank_form = is_form and not any(map(mood.asks, work))
-    return is_blank_form or (first is not None and terms("no_periodic_work").starts(first.text) is not None)
+    is_manners = title is not None and terms("only_manners").found_in(title.text) is not None
+    return (
+        is_blank_form
+        or is_manners
+        or _is_help_on_writing(work, found)
+        or (first is not None and terms("no_periodic_work").starts(first.text) is not None)
+    )
+
+
+def _is_help_on_writing(work: set[Node], found: Sorted) -> bool:
+    """Prose that tells how to fill the file in, or that stands over a heading which is still empty."""
+    if any(node.kind is not Kind.PARAGRAPH for node in work):
+        return False
+    orders = [node for node in work if mood.asks(node)]
+    is_unfilled = any(
+        last.level and not last.children and sections.names_work(last.text) for last in found.default.body[-1:]
+    )
+    is_meta = [bool(terms("about_writing").found_in(node.text)) for node in orders or work]
+    return all(is_meta) or (is_unfilled and any(is_meta))
 
 
 def _demands(node: Node) -> bool:

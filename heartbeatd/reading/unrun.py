@@ -59,11 +59,11 @@ def _only_events(tasks: dict[Draft, Task]) -> Iterator[Problem]:
 
 def unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
     for node in context.body:
-        if node.kind not in (Kind.ITEM, Kind.PARAGRAPH, Kind.SECTION) or mood.is_rule_line(node.text):
+        if node.kind not in (Kind.ITEM, Kind.PARAGRAPH, Kind.SECTION):
             continue
-        cue = find_cue(node, node.text)
+        cue = None if mood.is_rule_line(node.text) else find_cue(node, node.text)
         is_timed_order = cue is not None and ((cue.repeats and _may_be_task(cue)) or bool(cue.error and node.level))
-        is_order = is_idle and node.kind is Kind.ITEM and _is_plain_order(node.text)
+        is_order = is_idle and node.kind is not Kind.SECTION and _is_plain_order(node.text)
         is_named = bool(node.level and cue and cue.is_weak and cue.repeats)
         is_timed_order = is_timed_order or (is_named and not sections.is_rules_section(node, node.text))
         if is_timed_order or is_order or (node.literal and node.fields(TIMING_KEYS)):
@@ -72,7 +72,12 @@ def unrun_context(context: Draft, *, is_idle: bool) -> Iterator[Problem]:
 
 
 def _is_plain_order(text: str) -> bool:
-    return terms("check_verb").starts(text) is not None or bool(terms("run_verb").starts(text) and "`" in text)
+    """In a file that makes no run, a line that orders a check or a command, or makes an exception to its silence."""
+    is_command = terms("run_verb").starts(text) and "`" in text
+    is_exception = (
+        terms("silence_token").found_in(text) and terms("exception").found_in(text) and mood.gives_order(text)
+    )
+    return bool(terms("check_verb").starts(text) or is_command or is_exception) and not terms("help").found_in(text)
 
 
 def _may_be_task(cue: Cue) -> bool:

@@ -74,8 +74,10 @@ def settle_default(found: Sorted, root: Node, title: Node | None, *, has_cadence
 
 
 def _lines_to_point_at(unrun: set[Node]) -> list[int]:
-    """Each list item that might have been meant as work, or else the first line."""
-    unclear = [node.line for node in unrun if node.kind is Kind.ITEM and not mood.tells(node, is_expected=False)]
+    """Each line that might have been meant as work, or else the first."""
+    items = (node for node in unrun if node.kind is Kind.ITEM and not mood.tells(node, is_expected=False))
+    prose = (node for node in unrun if node.kind is Kind.PARAGRAPH and not mood.only_describes(node))
+    unclear = [node.line for node in (*items, *prose)]
     return unclear or [min(node.line for node in unrun)]
 
 

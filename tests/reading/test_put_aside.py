@@ -90,6 +90,10 @@ def test_a_script_beside_its_label_is_work():
         "# Heartbeat (template)\n\n- Day and name: one line",
         "## To do\n- [ ] `[No to-dos]`",
         "## Done\n- [x] Glazing\n\n## Mood\nCalm and ready.",
+        "The host reads this on a timer.\nWrite each job as a bullet.\n\n## Tasks",
+        "# Heartbeat manners\n- Lead with the point.\n- Call her Jo.",
+        "- Thing to watch: ________",
+        "People often add things like:\n- Tell me the kiln's heat",
         "被动响应，由主助手分派。\n\n- 等待分派",
         "> 本文件已废弃\n\n- 检查窑温",
     ],
@@ -134,6 +138,17 @@ def test_a_plain_check_outweighs_such_an_opening():
 )
 def test_a_guess_gets_one_warning(text, line, words):
     assert [(problem.line, words in problem.message) for problem in read(CHECK + text).problems] == [(line, True)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Sum up the orders in three bullets.", "Add a glaze name to names.txt, one per line."]
+)
+def test_prose_about_writing_something_else_is_work(text):
+    assert running(text) == {"Heartbeat": BEAT}
+
+
+def test_an_exception_to_silence_in_an_idle_file_is_pointed_out():
+    assert problems(read("Answer HEARTBEAT_OK unless the kiln is cold, in which case message Jo.")) == [(1, "warning")]
 
 
 def test_a_command_among_the_rules_of_an_idle_file_is_pointed_out():

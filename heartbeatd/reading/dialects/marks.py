@@ -27,6 +27,7 @@ LABEL_BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*|
 CLAUSE_BREAK = re.compile(r"[,，;；]| [-—] ")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}")
 _BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】|\{[^{}]{1,80}\}")
+_RULED_BLANK = re.compile(r"[:：] ?_{4}")
 OFF_SIGNS = ("⏸", "⏹")
 CROSSES = ("❌", "✗", "✘", "✖", "🚫", "⛔", "×")
 
@@ -113,6 +114,8 @@ def is_placeholder(text: str, *, has_body: bool = False) -> bool:
     if not has_body and (terms("placeholder").fills(text.strip("()（）[]`")) or terms("invitation").fills(text)):
         return True
     if not has_body and _says_there_is_none(text.strip("()（）")):
+        return True
+    if not has_body and _RULED_BLANK.search(text):
         return True
     blanks = _BLANK.findall(text)
     is_blank = any(terms("blank_word").found_in(blank) or "_" in blank for blank in blanks) or _TEMPLATE.search(text)
