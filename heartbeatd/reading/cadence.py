@@ -31,7 +31,12 @@ def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
     first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
     for node in (*root.children, *_closing_lines(root)):
         is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not node.field
-        if is_sentence and node.line < first_block < math.inf and (cue := _said_alone(node)):
+        if (
+            is_sentence
+            and node.line < first_block
+            and (first_block < math.inf or terms("runs_itself").starts(node.text))
+            and (cue := _said_alone(node))
+        ):
             return [_all_cadence(node, cue)]
         if is_sentence and (cue := stated_cadence(node.text, is_opening=node.line < first_block)):
             return [_cadence_of(node, cue)]
@@ -55,14 +60,21 @@ def _in_frame_sections(root: Node) -> Iterator[tuple[Node, Cue]]:
     sections = [node for node in root.children if node.level]
     rules = set(rules_sections(root))
     for section in sections if len(sections) > 1 else ():
-        if not any(map(terms("frame_title").fills, names_in(section.text))) or find_cue(section, section.text):
+        if not any(map(terms("frame_title").fills, names_in(section.text.rstrip("?？")))) or find_cue(
+            section, section.text
+        ):
             continue
         stated = {line: cue for line, cue in field_cues(section).items() if cue.phrase and not line.children}
-        stated |= {line: cue for line in section.children if not line.field and (cue := _said_alone(line))}
+        stated |= {line: cue for line in section.children if not line.field and (cue := _said_in_frame(line))}
         others = (block for line in section.children if line not in stated for block in line.walk())
         has_work = section.fields(WORK_KEYS) or (section not in rules and any(map(shows_order, others)))
         if len(stated) == 1 and not has_work:
             yield from stated.items()
+
+
+def _said_in_frame(line: Node) -> Cue | None:
+    is_sentence = line.kind is Kind.PARAGRAPH and not line.children
+    return _said_alone(line) or (stated_cadence(line.text, is_opening=True) if is_sentence else None)
 
 
 def _about_waking(root: Node) -> Iterator[tuple[Node, Cue]]:

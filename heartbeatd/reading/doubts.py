@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import handover, mood, sections
+from heartbeatd.reading.dialects import handover, logs, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import is_event
 from heartbeatd.reading.dialects.slots import first_clause
@@ -91,7 +91,10 @@ def _may_be_record(section: Node, heartbeat: set[Node]) -> bool:
     blocks = [block for child in section.children if not child.level for block in child.walk() if block in heartbeat]
     if mood.starts_with_verb(section.text) or any(map(mood.shows_order, blocks)):
         return False
-    return any(mood.is_ticked(block) or mood.is_reading(block) or mood.recounts(block.text) for block in blocks)
+    return any(
+        mood.is_ticked(block) or mood.is_reading(block) or mood.recounts(block.text) or logs.opens_with_day(block)
+        for block in blocks
+    )
 
 
 def _heads_others_jobs(section: Node) -> bool:

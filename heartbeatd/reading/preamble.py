@@ -17,7 +17,7 @@ from heartbeatd.reading.dialects.marks import (
 from heartbeatd.reading.dialects.sections import is_rules_section, rules_sections, title_reason
 from heartbeatd.reading.dialects.sentences import opening_cue
 from heartbeatd.reading.dialects.slots import find_cue
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
 from heartbeatd.reading.document.markup import asides, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.phrases import parse_window
@@ -145,10 +145,21 @@ def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:
     if not stated and (opening := opening_cue(root)) and not _is_beside_lists(opening[0], root):
         stated = {opening[0]: opening[1]}
     preamble.cadence = list(stated.values()) or preamble.cadence or implied_cadence(root, title)
+    preamble.problems += _scattered(list(stated), root)
     for node in stated:
         index = root.children.index(node)
         root.children[index : index + 1] = node.children if not node.field or node.field.value else []
         preamble.settings.append(node)
+
+
+def _scattered(schedules: list[Node], root: Node) -> list[Problem]:
+    """Schedules with text between them were meant for parts of that text."""
+    if len(schedules) < 2:
+        return []
+    first, last = schedules[0], schedules[-1]
+    between = root.children[root.children.index(first) : root.children.index(last)]
+    message = f"This and line {first.line} both time the whole heartbeat. To time one part, put a heading over it."
+    return [] if all(split_label(node.text) for node in between) else [Problem(last.line, Severity.WARNING, message)]
 
 
 def _is_on_demand(cue: Cue) -> bool:

@@ -1,14 +1,14 @@
 """Point out times that stand in a running task but have no say in when it runs."""
 
+import re
 from collections.abc import Iterator
 
 from heartbeatd.model import Problem, Severity, Task
 from heartbeatd.reading.dialects import mood
 from heartbeatd.reading.dialects.cue import cue_of
-from heartbeatd.reading.dialects.prose import stated_cadence
 from heartbeatd.reading.dialects.slots import opening_adjective
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, split_label
-from heartbeatd.reading.document.markup import asides, without_asides
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
+from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.limits import CUE_REACH
@@ -22,10 +22,12 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
     own_wording = draft.cue.wording if draft.cue else ""
     is_named_only = draft.cue is not None and draft.cue.is_weak and not is_default
     for node in draft.heads[: int(is_named_only)] + draft.body:
-        if node.is_context or node in draft.restatements:
+        if node.is_context or node in draft.restatements or (is_default and draft.cue and draft.cue.line == node.line):
             continue
         mention = _mention(node) or (_adjective(node) if is_default else None)
         mention = mention or (_hours(node) if task.assumptions and not is_default else None)
+        guard = _daily_guard(node) if is_default else None
+        mention = guard or mention
         if mention is None or any(
             mention.casefold() in words.casefold() for words in (task.schedule_words, own_wording)
         ):
@@ -39,7 +41,9 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
             or node.key in TIMING_KEYS
             or (is_default and terms("scheduler").found_in(node.source) is not None)
         )
-        is_likely = (recurs and not is_cap) or is_placed or (has_clock and not is_default and bool(task.assumptions))
+        is_likely = (
+            (recurs and not is_cap) or is_placed or guard or (has_clock and not is_default and bool(task.assumptions))
+        )
         if is_likely or is_default:
             message = (
                 f"“{mention}” is not read as a schedule, so this line runs with “{task.title}”: {task.schedule_words}. "
@@ -51,14 +55,24 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
 def _mention(node: Node) -> str | None:
     if node.kind in (Kind.CODE, Kind.TABLE) or node.checked or mood.is_rule_line(node.text):
         return None
-    mention = find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
-    return mention if mention and not stated_cadence(node.text, is_opening=False) else None
+    return find_schedule_mention(" | ".join(node.cells)[:CUE_REACH] or node.text[:CUE_REACH]) or _unknown_tag(node)
 
 
 def _hours(node: Node) -> str | None:
     """`If it is between 8 and 10am` would fail at a time that we assumed."""
     hours = terms("window").found_in(node.text) if terms("condition_opener").starts(node.text) else None
     return hours[0].strip() if hours and not terms("quiet").found_in(node.text) else None
+
+
+def _daily_guard(node: Node) -> str | None:
+    """`If it is past 18:00 and not yet sent today` takes 48 runs to do the work of one."""
+    is_guard = terms("condition_opener").starts(node.text) and terms("not_yet_today").found_in(node.text)
+    clock = (
+        re.search(r"\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m\b| ?点)", node.text[:CUE_REACH], re.IGNORECASE)
+        if is_guard
+        else None
+    )
+    return clock[0] if clock else None
 
 
 def _unknown_tag(node: Node) -> str | None:
@@ -98,6 +112,24 @@ def stray_cadence(found: Sorted, heartbeat: Task) -> Iterator[Problem]:
             )
             yield Problem(found.default.line, Severity.WARNING, message)
             return
+    for node in found.context.body:
+        if node.line < found.default.line and (pace := _pace_in(node)):
+            message = (
+                f"This runs {heartbeat.schedule_words}: “{pace}” in line {node.line} is not read as a schedule. "
+                f"If it is the file's, put “Interval: {pace}” at the top."
+            )
+            yield Problem(found.default.line, Severity.WARNING, message)
+            return
+
+
+def _pace_in(node: Node) -> str | None:
+    """How often something happens, in a line above the heartbeat that sets no limit."""
+    label, value = (plain(node.cells[0]), plain(node.cells[-1])) if node.cells else split_label(node.text) or ("", "")
+    if terms("timing_label").fills(normal_label(label)) and cue_of(value, in_field=True):
+        return value
+    mention = _mention(node) if node.kind is Kind.PARAGRAPH else None
+    is_cap = mention and terms("cap_opener").ends(node.text.partition(mention)[0])
+    return mention if mention and terms("recurrence_opener").starts(mention) and not is_cap else None
 
 
 def _has_no_work(draft: Draft) -> bool:
@@ -107,6 +139,8 @@ def _has_no_work(draft: Draft) -> bool:
         return False
     if head.level:
         return all(split_label(node.text) for node in draft.body) and not terms("recurrence_opener").found_in(head.text)
+    if head.kind is Kind.PARAGRAPH and not draft.body and not mood.gives_order(draft.opening):
+        return True
     return not draft.body and bool(terms("wake_word").found_in(draft.opening) or not without_asides(draft.opening))
 
 

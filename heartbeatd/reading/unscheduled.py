@@ -24,10 +24,13 @@ _NO_ORDER = "The text here asks for nothing, so it does not run. To run it, say 
 def drop_empty_drafts(found: Sorted) -> None:
     """A heading that only groups other tasks, or only names a period, is not a task."""
     heads = {draft.heads[0] for draft in found.drafts} | found.every_heartbeat
+    timed = {draft.heads[0] for draft in found.drafts if draft.cue} | found.every_heartbeat
     kept = []
     for draft in found.drafts:
         head = draft.heads[0]
-        is_group = any(node in heads for node in head.walk() if node is not head)
+        is_group = any(
+            node in (timed if draft.has_schedule_field else heads) for node in head.walk() if node is not head
+        )
         if draft.lines and not _is_hollow(draft, is_group=is_group):
             kept.append(draft)
         elif draft.shelved:

@@ -127,6 +127,7 @@ def test_a_plain_check_outweighs_such_an_opening():
         ("- Cron job: daily at 03:00, the export", 3, "hand this to something else"),
         ("| Job | Schedule | Last status |\n|---|---|---|\n| exporter | hourly | ok |", 5, "may only describe"),
         ("## Vents\n- Trigger: the heartbeat that follows 9am on Mondays\n- Open them", 4, "not read as a schedule"),
+        ("## Lessons\n- 03-11 too much cobalt", 3, "reads like a record"),
         ("## First run\n- Register the kiln", 3, "sounds like an event"),
         ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
         ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),

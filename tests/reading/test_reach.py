@@ -24,6 +24,8 @@ STEPS = "\n\n## Steps\n- Check the kiln"
         ("**Studio:** north · **Frequency:** every 2 hours", TWO_HOURLY),
         ("The host hands this file to you every 2 hours.", TWO_HOURLY),
         ("管窑的助手。巡检间隔为 2 小时。", TWO_HOURLY),
+        ("## How often?\nRun this whole routine every 2 hours.", TWO_HOURLY),
+        ("*Your agent should go through this every 2 hours.*", TWO_HOURLY),
         ("This runs daily.", "Mon 09:00 +24h"),
         ("## 触发方式\n- 每 2 小时触发一次", TWO_HOURLY),
         ("## 运行时机\n- 每天 07:00 自动触发", "Mon 07:00 +24h"),
@@ -57,6 +59,21 @@ def test_the_steps_under_a_line_about_waking_stay_in_the_heartbeat():
 def test_settings_under_an_unknown_title_are_pointed_out_at_the_heartbeat():
     reading = read(f"## Engine\n- Interval: 2h\n- Model: small{STEPS}")
     assert [(problem.line, "whole file" in problem.message) for problem in reading.problems] == [(5, True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"> Suggested interval: 10 minutes{STEPS}\n\n## Sweep (daily)\nThe floor.",
+        f"| | |\n|---|---|\n| Boss | Jo |\n| Heartbeat | every 10 minutes |{STEPS}\n\n## Sweep (daily)\nThe floor.",
+        "Look at the cones.\nFrequency: hourly\n\nLook at the shelves.\nFrequency: Mondays 10:00",
+        "- If it is past 18:00 and the summary was not sent today, send it",
+    ],
+)
+def test_a_pace_that_the_heartbeat_does_not_follow_gets_a_warning_on_its_lines(text):
+    reading = read(text)
+    heartbeat = next(task for task in reading.tasks if task.id == "heartbeat")
+    assert [(problem.severity, problem.line in heartbeat.lines) for problem in reading.problems] == [("warning", True)]
 
 
 def test_another_mode_of_the_cadence_is_listed_but_not_run():

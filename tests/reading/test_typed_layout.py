@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import BEAT, only, running, when
+from tests.reading.support import BEAT, only, read, running, when
 
 HOURLY = "Mon 00:00 +1h"
 
@@ -41,3 +41,27 @@ def test_bullets_straight_under_a_numbered_item_belong_to_it():
 def test_a_bold_lead_in_takes_the_plain_one_under_it():
     task = only("**Cones (hourly):**\nLook through the spy hole for:\n- Cone 6 bending")
     assert (when(task), task.lines) == (HOURLY, (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "Cones (hourly)\n- Read them",
+        "II. Cones (hourly)\na. Read them",
+        "- Cones (hourly)\nRead them",
+        "* **Hourly**\n* Read them",
+        "HOURLY AT :00\n[ ] Read them",
+        "cones:\n  interval: 1h\n  task:\n  - Read them",
+        "复盘（每小时）\n- Read them",
+    ],
+)
+def test_a_timed_name_heads_the_lines_straight_below_it(job):
+    heartbeat, task = read(f"- Check the kiln\n\n{job}").tasks
+    assert (heartbeat.text, when(task)) == ("- Check the kiln", HOURLY)
+    assert "Read them" in task.text
+
+
+@pytest.mark.parametrize("line", ["09:12 all fine", "2027-01-04 09:00 notes", "- Cones (hourly)", "Hourly: read cones"])
+def test_a_record_a_peer_or_an_order_heads_nothing(line):
+    heartbeat = read(f"## Studio\n- Sweep\n\n{line}\n- Check the kiln").tasks[0]
+    assert (heartbeat.id, "Check the kiln" in heartbeat.text) == ("heartbeat", True)

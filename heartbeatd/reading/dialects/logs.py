@@ -11,6 +11,7 @@ from heartbeatd.reading.vocabulary import fold, terms
 
 _DATE = re.compile(r"(20\d\d)[-/年.](\d\d?)[-/月.](\d\d?)")
 _YEARLESS_STAMP = re.compile(r"\[?\d\d?[-/]\d\d? \d\d?:\d\d[\s\]:—-]*")
+_YEARLESS_DAY = re.compile(r"(?:\d\d-\d\d|\d\d?/\d\d?)(?:[: ]|$)")
 _CLOCK = re.compile(r"\[?\d\d?:(\d\d)")
 _BARE_CLOCK = re.compile(r"~?\d\d?:\d\d(?::\d\d)?")
 _FIGURE = re.compile(r"\d\.\d")
@@ -28,6 +29,10 @@ def is_stamp(text: str, today: date) -> bool:
     opening = fold(text[:40]).lstrip("[| ")
     weekday = terms("weekday_prefix").starts(opening)
     return _is_past(_DATE.match(opening[weekday.end() if weekday else 0 :].lstrip(" ,")), today)
+
+
+def opens_with_day(line: Node) -> bool:
+    return _YEARLESS_DAY.match(fold(plain(line.cells[0]) if line.cells else line.text)) is not None
 
 
 def has_stamp_label(text: str) -> bool:

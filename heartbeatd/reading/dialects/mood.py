@@ -8,7 +8,7 @@ from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.vocabulary import terms
 
-_CLAUSE_END = re.compile(r"[.,:;!?→]\s+|[。，：；！？→]|\s[-–—]\s")
+_CLAUSE_END = re.compile(r"[.,:;!?→]\s+|[。，：；！？→就则]|\s[-–—]\s")
 _EMPTY_BOX = re.compile(r"\s*\S+\s+\[ ?\]")
 _VALUE = re.compile(r": |[：=]")
 _VERB_REACH = 16

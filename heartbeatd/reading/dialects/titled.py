@@ -6,8 +6,8 @@ from itertools import pairwise, takewhile
 
 from heartbeatd.reading.dialects.configuration import without_settings_heading
 from heartbeatd.reading.dialects.cue import cue_of
-from heartbeatd.reading.dialects.mood import starts_with_verb
-from heartbeatd.reading.dialects.slots import find_cue, is_bare_schedule
+from heartbeatd.reading.dialects.plain_titles import under_timed_names
+from heartbeatd.reading.dialects.slots import is_bare_schedule
 from heartbeatd.reading.document.fields import (
     TIMING_KEYS,
     WORK_KEYS,
@@ -35,7 +35,7 @@ def group_fields(parent: Node, conflicts: list[range], *, is_top: bool = False) 
     for child in parent.children:
         group_fields(child, conflicts)
     parent.children = _under_bare_times(parent.children) if not parent.field else parent.children
-    parent.children = _under_timed_names(parent.children)
+    parent.children = under_timed_names(parent.children) if not parent.field else parent.children
     _adopt_schedule(parent)
     _free_timed_lists(parent)
     starts = _group_starts(parent.children)
@@ -72,26 +72,6 @@ def _under_bare_times(nodes: list[Node]) -> list[Node]:
         result.append(Node(Kind.SECTION, head.lines, head.source, head.content, members))
         result += nodes[start + 1 + len(members) : end]
     return result
-
-
-def _under_timed_names(nodes: list[Node]) -> list[Node]:
-    """`06:45 - Morning round` is a title for the untimed lines that follow it with no blank between."""
-    result: list[Node] = []
-    head: Node | None = None
-    for index, node in enumerate(nodes):
-        is_line = node.kind is Kind.PARAGRAPH and not (node.field or node.literal)
-        follows = nodes[index - 1].lines[-1:] == (node.line - 1,)
-        if head and is_line and follows and find_cue(node, node.text) is None:
-            head.children.append(node)
-        else:
-            result.append(node)
-            head = node if is_line and not node.children and _is_timed_name(node) else None
-    return result
-
-
-def _is_timed_name(line: Node) -> bool:
-    cue = find_cue(line, line.text) if terms("clock").starts(line.text) else None
-    return cue is not None and bool(cue.rest) and not starts_with_verb(cue.rest)
 
 
 def _is_bare_time(node: Node) -> bool:

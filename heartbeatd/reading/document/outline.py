@@ -122,6 +122,8 @@ def _is_led(lead_in: Node, block: Node) -> bool:
     last = lead_in.children[-1] if lead_in.children else None
     if block.kind in _LED_BLOCKS:
         return last is None or last.kind is block.kind is Kind.ITEM or _adjacent(last, block)
+    if block.is_lead_in and block.field and last and last.field and not lead_in.field:
+        return _adjacent(last, block)
     if block.is_lead_in and last is None:
         return _is_bold(lead_in) and not (_is_bold(block) or block.field)
     if block.kind is not Kind.PARAGRAPH or block.is_lead_in or _is_bold_title(block) or (lead_in.field and block.field):

@@ -90,6 +90,8 @@ _HOURS = [
     Rule("face", "(<fraction_of_hour>|<whole> (minutes|mins|min)) (to|till|before) <hour>", hours.to),
     Rule("face", "<english_number> to <hour>", lambda n, hour: hours.to(n, hour) if n in (5, 10, 20, 25) else None),
     Rule("dial", "<named_time>"),
+    Rule("dial", "<face> (noon|midday)", hours.near_noon),
+    Rule("dial", "<face> midnight", hours.near_midnight),
     Rule("dial", "<face> ^ <short_half>", hours.in_half),
     Rule("time", "<dial> (in the|at) <day_part>", lambda time, part: hours.in_part(part, time)),
     Rule("time", "<day_part> [at|@] <dial>", hours.in_part),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from heartbeatd.reading.phrases import messages
-from heartbeatd.reading.phrases.clock import AM, PM, ClockTime, DayPart, Form, Span
+from heartbeatd.reading.phrases.clock import AM, MIDDAY, MIDDLE_OF_NIGHT, PM, ClockTime, DayPart, Form, Span
 from heartbeatd.reading.phrases.errors import Refusal, Text
 from heartbeatd.reading.phrases.part import Interval, Part, Trait
 from heartbeatd.schedule.days import Days
@@ -81,6 +81,15 @@ def in_half(time: ClockTime, half: DayPart) -> ClockTime | None:
 
 def in_part(part: DayPart, time: ClockTime) -> ClockTime:
     return replace(oclock(time), part=part)
+
+
+def near_noon(time: ClockTime) -> ClockTime | None:
+    """ "12:30 noon" is one time, where "09:00 noon" is a list of two."""
+    return in_part(MIDDAY, time) if time.hour in (11, 12, 13) else None
+
+
+def near_midnight(time: ClockTime) -> ClockTime | None:
+    return in_part(MIDDLE_OF_NIGHT, time) if time.hour in (23, 24, 12, 0) else None
 
 
 def next_day(time: ClockTime) -> ClockTime:
