@@ -54,7 +54,10 @@ def _inherited(cue: Cue, parent: Cue) -> Cue:
         return cue
     if parent.error and not (cue.phrase.recurs and cue.phrase.has_clock_time):
         return replace(cue, phrase=None, error=f"This depends on the schedule in line {parent.line}. Mend that one.")
-    return replace(cue, phrase=cue.phrase.within(parent.phrase)) if parent.phrase else cue
+    if parent.phrase is None:
+        return cue
+    warning = cue.warning or ("" if cue.is_complete else parent.warning)
+    return replace(cue, phrase=cue.phrase.within(parent.phrase), warning=warning)
 
 
 def restates(cue: Cue, parent: Cue | None, options: ScheduleOptions) -> bool:

@@ -135,6 +135,8 @@ def _pace_in(node: Node) -> str | None:
 def _has_no_work(draft: Draft) -> bool:
     """It holds nothing but settings, or only speaks of the heartbeat."""
     head = draft.heads[0]
+    if head.level and terms("configuration").ends(head.text) and not head.fields(WORK_KEYS):
+        return True
     if head.fields(WORK_KEYS) or mood.starts_with_verb(draft.title) or any(map(mood.shows_order, draft.body)):
         return False
     if head.level:

@@ -94,6 +94,7 @@ def test_a_script_beside_its_label_is_work():
         "# Heartbeat manners\n- Lead with the point.\n- Call her Jo.",
         "- Thing to watch: ________",
         "People often add things like:\n- Tell me the kiln's heat",
+        "## Checks\n- Nothing configured yet. Add your own!",
         "被动响应，由主助手分派。\n\n- 等待分派",
         "> 本文件已废弃\n\n- 检查窑温",
     ],

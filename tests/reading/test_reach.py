@@ -124,6 +124,25 @@ def test_the_words_around_a_period_decide_whether_it_is_a_schedule(text, expecte
     assert when(only(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Every Friday 15:00\n### Weekly review\n- Count the pots", "Fri 15:00 +168h"),
+        ("## First Monday of the month, 10:00\n### Monthly review\n- Count the pots", "Mon 10:00 +672h"),
+        ("## Weekdays\n- Weekly: count the pots", "Mon 09:00 +168h"),
+        ("## EVERY FRIDAY — 3:00 PM (studio clock)\n- Count the pots", "Fri 15:00 +168h"),
+        ("## Weekly\n| Day | Task |\n|---|---|\n| Friday | Count the pots |", "Fri 09:00 +168h"),
+    ],
+)
+def test_a_period_takes_the_day_and_time_that_stand_with_it(text, expected):
+    assert when(only(text)) == expected
+
+
+def test_a_time_that_a_heading_leaves_unread_gets_a_warning_in_the_tasks_under_it():
+    reading = read("## Fridays: before the 15:00 post\n### Weekly review\n- Count the pots")
+    assert [(problem.line, "Only “Fridays”" in problem.message) for problem in reading.problems] == [(2, True)]
+
+
 def test_a_tables_window_may_be_one_time():
     table = "| Task | Cadence | Window |\n|---|---|---|\n| Sweep | daily | 04:00 only |"
     assert running(table) == {"Sweep": "Mon 04:00 +24h"}

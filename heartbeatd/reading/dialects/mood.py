@@ -87,7 +87,7 @@ def only_describes(line: Node) -> bool:
 
 def recounts(text: str) -> bool:
     """The words tell of the past, or give a reading."""
-    return terms("past").found_in(text) is not None and not terms("open_ended").found_in(text)
+    return any(map(terms("past").found_in, {text, text.rpartition(": ")[2]})) and not terms("open_ended").found_in(text)
 
 
 def states(text: str) -> bool:

@@ -54,7 +54,19 @@ def _cue_in(node: Node, text: str) -> Cue | None:
         return None
     if cue and is_title and terms("adjective").fills(cue.wording) and text == cue.wording + cue.rest:
         cue = replace(cue, rest=text)  # 每日检查 is a name, as a whole.
+    if cue and is_title and _leaves_out_a_time(cue):
+        cue = replace(
+            cue, warning=f"Only “{cue.wording}” was read as the schedule. Put its time of day straight after it."
+        )
     return replace(cue, line=node.line, rest=_trimmed(cue.rest)) if cue else None
+
+
+def _leaves_out_a_time(cue: Cue) -> bool:
+    if cue.phrase is None or cue.is_weak or cue.is_complete or cue.warning or terms("clock").found_in(cue.wording):
+        return False
+    return terms("clock").found_in(cue.rest) is not None and not any(
+        is_edit_note(aside[1]) for aside in asides(cue.rest)
+    )
 
 
 def own_cue(node: Node, text: str) -> Cue | None:
@@ -85,7 +97,7 @@ def _schedule(text: str, *, is_title: bool, has_body: bool) -> Cue | None:
         return glossed[0]
     if gloss := glossed_count(text):
         return gloss
-    if leading := _code_span(text) or _leading(text):
+    if leading := _code_span(text) or _leading(text, is_title=is_title):
         return _refined(leading, _bracketed(leading.rest, is_title=is_title)) if is_title else leading
     if bracketed := _bracketed(text, is_title=is_title):
         rest = _trimmed(bracketed.rest)
@@ -133,9 +145,12 @@ def _code_span(text: str) -> Cue | None:
     return replace(cue, rest=f"`{text[line.end() :]}") if line and cue else None
 
 
-def _leading(text: str) -> Cue | None:
+def _leading(text: str, *, is_title: bool = False) -> Cue | None:
     """The longest run of whole clauses, from the start, that is a schedule."""
     cuts = [(match.start(), match.end()) for match in _breaks(text)] + [(len(text), len(text))]
+    if is_title:  # In `Fridays - 15:00 (shop time)`, the second clause ends at its remark.
+        remarks = (aside.start() for aside in asides(text[:_LONGEST_SLOT])[-1:])
+        cuts = sorted(cuts + [(start, start) for start in remarks if start > cuts[0][1]])
     for end, resume in reversed([cut for cut in cuts if cut[0] <= _LONGEST_SLOT][:_MOST_PARTS]):
         if cue := cue_of(text[:end]):
             return replace(cue, rest=text[resume:])

@@ -59,7 +59,12 @@ def _is_all_schedules(table: Node, column: int) -> bool:
     """The values decide, whatever the header: most recur, or most are times beside a column of tasks."""
     has_tasks = any(terms("task_column").fills(plain(header)) for header in table.cells)
     cues = (cue_of(plain(row.cells[column])) for row in table.children)
-    timed = sum(cue.repeats or (has_tasks and cue.phrase.has_clock_time) for cue in cues if cue and cue.phrase)
+    has_days = terms("day_column").fills(plain(table.cells[column]))
+    timed = sum(
+        cue.repeats or (has_tasks and (cue.phrase.has_clock_time or (has_days and not cue.phrase.is_dated)))
+        for cue in cues
+        if cue and cue.phrase
+    )
     is_record = terms("stamp_label").fills(plain(table.cells[column]))
     return not is_record and timed * 2 > len(table.children)
 

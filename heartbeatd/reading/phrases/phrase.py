@@ -6,7 +6,17 @@ from heartbeatd.model import Language
 from heartbeatd.reading.phrases import messages
 from heartbeatd.reading.phrases.errors import Refusal, refusing_in
 from heartbeatd.reading.phrases.meanings.hours import part_window
-from heartbeatd.reading.phrases.part import DAILY, MAX_DAY_SETS, NOTHING, Interval, Part, Trait, intersect
+from heartbeatd.reading.phrases.part import (
+    DAILY,
+    MAX_DAY_SETS,
+    MONTHLY,
+    NOTHING,
+    WEEKLY,
+    Interval,
+    Part,
+    Trait,
+    intersect,
+)
 from heartbeatd.schedule.days import Dates, MonthDays, Nth, OfKind, Weekdays
 from heartbeatd.schedule.times import DAY
 
@@ -113,6 +123,8 @@ def _with_surroundings(child: Part, parent: Part) -> Part:
 
 
 def _with_days(child: Part, parent: Part) -> Part:
+    if _names_period_of(child, parent):
+        return replace(child, days=parent.days, period=parent.period)
     if child.period or _is_dated(child):
         return child
     if not child.days and parent.days:
@@ -124,6 +136,14 @@ def _with_days(child: Part, parent: Part) -> Part:
     if child.days and (parent.period.unit == "day" or (in_month and parent.period.unit == "week")):
         return child
     return replace(child, period=parent.period, per_period=None if child.days else parent.per_period)
+
+
+def _names_period_of(child: Part, parent: Part) -> bool:
+    """ "Weekly" under "Fridays" is on Friday, and "monthly" under "first Monday" on that day."""
+    if child.days or child.per_period or len(parent.days) != 1 or _is_dated(parent) or _is_stretch(parent):
+        return False
+    in_month = bool(parent.days[0].find(MonthDays) or parent.days[0].find(Nth))
+    return child.period == (MONTHLY if in_month else WEEKLY) and parent.period in (None, child.period)
 
 
 def _with_hours(part: Part, parent: Part, child: Part) -> Part:

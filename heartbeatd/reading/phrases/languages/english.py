@@ -203,7 +203,7 @@ _DAYS = [
     Rule("clause", "before <date>", lambda date: dates.ending(date, days_earlier=1)),
     Rule("late_day_set", "(<places>|[at] [the] <edge>) (of|in) [<_every>] <months> [<year>]", dates.of_months),
     # Clauses
-    Rule("_on", "on [a]|in|during|over|at|on the|at the|over the|during the"),
+    Rule("_on", "on [a]|in|during|over|at|@|on the|at the|over the|during the"),
     Rule(
         "clause",
         "[on] <_every> (other|alternate) <weekdays>|[on] (alternate|alternating) <weekdays>",

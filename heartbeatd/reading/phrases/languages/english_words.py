@@ -123,9 +123,8 @@ _CLAUSES = {
     "[every|each] mid [-] month": _EDGES["middle|mid"] + Part(period=MONTHLY, traits=Trait.RECURS),
     "(at|on|upon|every|each|(at|on|after) (every|each)) (startup|start [-] up|boot|reboot|restart)"
     "|after (startup|start [-] up|boot|reboot)|@ (reboot|startup)"
-    "|(at|on) [every|each] (start|launch|daemon start)|when (the daemon|heartbeatd|it) starts [up]": Part(
-        traits=Trait.STARTUP
-    ),
+    "|(at|on) [every|each] (start|launch|(daemon|system) (start|startup|boot))"
+    "|when (the daemon|heartbeatd|it) starts [up]": Part(traits=Trait.STARTUP),
     "one [-] (off|time|shot)|just once": Part(traits=Trait.ONCE | Trait.WEAK),
     "today|tonight|tomorrow|yesterday|[the] day after tomorrow": RELATIVE,
     "only|sharp|exactly|precisely|ish|or so|<_about>|local [time]|my time|all day|24 / 7|around the clock"
