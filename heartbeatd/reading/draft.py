@@ -50,6 +50,8 @@ class Sorted:
     context: Draft = field(default_factory=lambda: Draft("", 1))
     every_heartbeat: set[Node] = field(default_factory=set)
     """The blocks of the default draft that ask for it in so many words."""
+    unused: list[Draft] = field(default_factory=list)
+    """Schedules with nothing under them, which make no task."""
     unlisted: dict[Node, str] = field(default_factory=dict)
     """Inactive lines that are too slight to list as tasks, each with its reason."""
     problems: list[Problem] = field(default_factory=list)

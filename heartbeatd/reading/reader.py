@@ -11,6 +11,7 @@ from heartbeatd.reading.dialects import hosts, marks
 from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.keyed import take_front_matter, take_task_entries
 from heartbeatd.reading.dialects.tables import expand_tables
+from heartbeatd.reading.dialects.timetable import time_named_sections
 from heartbeatd.reading.dialects.titled import group_fields
 from heartbeatd.reading.document.blocks import read_blocks
 from heartbeatd.reading.document.fields import Key
@@ -64,6 +65,7 @@ def read_document(text: str) -> Document:
     title = take_title(root)
     name = next((bare_value(node) for node in front_matter if node.key is Key.TITLE), "")
     group_fields(root, source.conflicts, is_top=True)
+    time_named_sections(root)
     root.children = [node for node in front_matter if node.key is not Key.TITLE] + root.children + entries
     return Document(source, root, title, name, entries)
 

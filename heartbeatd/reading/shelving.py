@@ -5,7 +5,7 @@ from datetime import date
 from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.slots import find_cue
-from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key
+from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS
 from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.task_fields import bare_value
@@ -55,10 +55,8 @@ def doubt_about_shelving(node: Node, reason: str, *, is_job: bool) -> str:
         return marks.MAYBE_LOG * (is_job and not node.children)
     if reason not in (marks.DISABLED, marks.FINISHED) or node.checked or mood.is_ticked(node):
         return ""
-    is_plain = any(terms("plain_state").found_in(line.source) for line in (node, *node.children))
-    is_signed = any(sign in node.source for sign in (*marks.OFF_SIGNS, *marks.CROSSES)) or node.fields(
-        {Key.ENABLED, Key.STATUS}
-    )
+    is_plain = terms("plain_state").found_in(node.source) or marks.field_reason(node)
+    is_signed = any(sign in node.source for sign in (*marks.OFF_SIGNS, *marks.CROSSES))
     has_order = any(mood.asks(line) and not line.checked for line in node.walk() if not line.level)
     return marks.MAYBE_STOPPED * (has_order and not (is_plain or is_signed))
 

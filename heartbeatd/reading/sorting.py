@@ -60,7 +60,7 @@ class Sorter:
     def _visit_all(self, nodes: list[Node], scope: Scope) -> None:
         are_jobs = scope.cue is None and lists_jobs(nodes)
         for node in nodes:
-            self._visit(node, scope, is_among_jobs=are_jobs and node.kind is Kind.ITEM)
+            self._visit(node, scope, is_among_jobs=are_jobs and (node.kind is Kind.ITEM or node.is_lead_in))
 
     def _visit(self, node: Node, scope: Scope, *, is_among_jobs: bool = False) -> None:
         if node.kind in (Kind.COMMENT, Kind.RULE):

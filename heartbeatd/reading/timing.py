@@ -86,7 +86,7 @@ def read_timing(
 
 def lists_jobs(nodes: list[Node]) -> bool:
     """A list holds separate jobs, and not the steps of one, if an item opens with a schedule or has its own time."""
-    cues = ((node, find_cue(node, node.text)) for node in nodes if node.kind is Kind.ITEM)
+    cues = ((node, find_cue(node, node.text)) for node in nodes if node.kind is Kind.ITEM or node.is_lead_in)
     firm = ((node, cue) for node, cue in cues if cue and cue.repeats and not cue.is_weak)
     return any(node.text.startswith(cue.wording) or terms("clock").found_in(cue.wording) for node, cue in firm)
 

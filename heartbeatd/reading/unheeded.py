@@ -103,7 +103,7 @@ def stray_cadence(found: Sorted, heartbeat: Task) -> Iterator[Problem]:
     cadence = found.default.cue
     if cadence is None or cadence.phrase is None or not cadence.phrase.every_heartbeat:
         return
-    for draft in found.drafts:
+    for draft in found.drafts + found.unused:
         is_timed = draft.cue and draft.cue.phrase and not (draft.cue.is_weak or draft.cue.phrase.is_dated)
         if draft.cue and is_timed and not draft.shelved and _has_no_work(draft):
             message = (
@@ -113,7 +113,8 @@ def stray_cadence(found: Sorted, heartbeat: Task) -> Iterator[Problem]:
             yield Problem(found.default.line, Severity.WARNING, message)
             return
     for node in found.context.body:
-        if node.line < found.default.line and (pace := _pace_in(node)):
+        is_about_file = node.line < found.default.line or terms("whole_file").found_in(node.text)
+        if is_about_file and (pace := _pace_in(node)):
             message = (
                 f"This runs {heartbeat.schedule_words}: “{pace}” in line {node.line} is not read as a schedule. "
                 f"If it is the file's, put “Interval: {pace}” at the top."
@@ -135,11 +136,11 @@ def _pace_in(node: Node) -> str | None:
 def _has_no_work(draft: Draft) -> bool:
     """It holds nothing but settings, or only speaks of the heartbeat."""
     head = draft.heads[0]
-    if head.level and terms("configuration").ends(head.text) and not head.fields(WORK_KEYS):
+    if head.is_title and terms("configuration").ends(head.text) and not head.fields(WORK_KEYS):
         return True
     if head.fields(WORK_KEYS) or mood.starts_with_verb(draft.title) or any(map(mood.shows_order, draft.body)):
         return False
-    if head.level:
+    if head.level or (head.is_title and draft.has_schedule_field):
         return all(split_label(node.text) for node in draft.body) and not terms("recurrence_opener").found_in(head.text)
     if head.kind is Kind.PARAGRAPH and not draft.body and not mood.gives_order(draft.opening):
         return True

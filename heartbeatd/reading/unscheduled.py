@@ -37,6 +37,7 @@ def drop_empty_drafts(found: Sorted) -> None:
             found.unlisted |= dict.fromkeys(draft.heads + draft.body, draft.shelved)
         else:
             found.context.body += _without_bare_headings(draft.body)
+            found.unused += [draft] * bool(draft.cue and draft.cue.is_complete and not (head.level or head.children))
     found.drafts = kept
 
 

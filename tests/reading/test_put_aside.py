@@ -25,6 +25,8 @@ def heartbeat_text(text):
         "- [ ] Pick a bucket → Sieve the slip → done",
         "- Look in the book, then draft 《Sieve the slip（草稿）》 for me",
         "1. Look at the shelves\n2. Archive: Sieve the slip and jar it",
+        "> **Note**\n> Keep it cheap.\n\n- Sieve the slip",
+        "# Heartbeat\n# rev 7\n# (the wheel is not our job)\n\n- Sieve the slip",
         "Make sure that:\n- ✅ Sieve the slip completed",
         "## Rules\n### Lumps\n- Trigger: over 3 lumps\n- Action: Sieve the slip\n"
         "### Dust\n- Trigger: over 1 mm\n- Action: Mop",
@@ -129,6 +131,7 @@ def test_a_plain_check_outweighs_such_an_opening():
         ("| Job | Schedule | Last status |\n|---|---|---|\n| exporter | hourly | ok |", 5, "may only describe"),
         ("## Vents\n- Trigger: the heartbeat that follows 9am on Mondays\n- Open them", 4, "not read as a schedule"),
         ("## Lessons\n- 03-11 too much cobalt", 3, "reads like a record"),
+        ("Every day at 8:00:\n- Sweep\n\nWhen a pupil signs up:\n- Add a shelf", 6, "taken as an event"),
         ("## First run\n- Register the kiln", 3, "sounds like an event"),
         ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
         ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),

@@ -26,6 +26,7 @@ STEPS = "\n\n## Steps\n- Check the kiln"
         ("管窑的助手。巡检间隔为 2 小时。", TWO_HOURLY),
         ("## How often?\nRun this whole routine every 2 hours.", TWO_HOURLY),
         ("*Your agent should go through this every 2 hours.*", TWO_HOURLY),
+        ("You mind the studio. This checklist runs every\n2 hours.", TWO_HOURLY),
         ("This runs daily.", "Mon 09:00 +24h"),
         ("## 触发方式\n- 每 2 小时触发一次", TWO_HOURLY),
         ("## 运行时机\n- 每天 07:00 自动触发", "Mon 07:00 +24h"),
@@ -67,6 +68,8 @@ def test_settings_under_an_unknown_title_are_pointed_out_at_the_heartbeat():
         f"> Suggested interval: 10 minutes{STEPS}\n\n## Sweep (daily)\nThe floor.",
         f"| | |\n|---|---|\n| Boss | Jo |\n| Heartbeat | every 10 minutes |{STEPS}\n\n## Sweep (daily)\nThe floor.",
         "Look at the cones.\nFrequency: hourly\n\nLook at the shelves.\nFrequency: Mondays 10:00",
+        "config:\n  interval: 5m\n  retries: 3\n\nsteps:\n- Check the kiln",
+        "- Check the kiln\n- Sweep\n- Mondays at 19:00",
         "- If it is past 18:00 and the summary was not sent today, send it",
     ],
 )
@@ -129,6 +132,7 @@ def test_the_words_around_a_period_decide_whether_it_is_a_schedule(text, expecte
     [
         ("## Every Friday 15:00\n### Weekly review\n- Count the pots", "Fri 15:00 +168h"),
         ("## First Monday of the month, 10:00\n### Monthly review\n- Count the pots", "Mon 10:00 +672h"),
+        ("## Stock count, Fridays\n### 15:00\n- Count the pots", "Fri 15:00 +168h"),
         ("## Weekdays\n- Weekly: count the pots", "Mon 09:00 +168h"),
         ("## EVERY FRIDAY — 3:00 PM (studio clock)\n- Count the pots", "Fri 15:00 +168h"),
         ("## Weekly\n| Day | Task |\n|---|---|\n| Friday | Count the pots |", "Fri 09:00 +168h"),
@@ -141,6 +145,27 @@ def test_a_period_takes_the_day_and_time_that_stand_with_it(text, expected):
 def test_a_time_that_a_heading_leaves_unread_gets_a_warning_in_the_tasks_under_it():
     reading = read("## Fridays: before the 15:00 post\n### Weekly review\n- Count the pots")
     assert [(problem.line, "Only “Fridays”" in problem.message) for problem in reading.problems] == [(2, True)]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Job | Which days | At", "Sweep | Friday | 15:00"),
+        ("Job | Cadence | Local time", "Sweep | Weekly (Fri) | 15:00"),
+        ("Slot | Chore for the day", "Fri @ 15:00 (after class) | Sweep"),
+        ("Slot | Output | Status", "Fri 15:00 | Sweep | enabled"),
+        ("Job | Schedule | Last time", "Sweep | Fridays 15:00 | 09:12"),
+    ],
+)
+def test_a_tables_columns_of_days_and_times_are_known_by_their_values(header, row):
+    rule = "|---" * len(header.split("|"))
+    assert running(f"| {header} |\n{rule}|\n| {row} |") == {"Sweep": "Fri 15:00 +168h"}
+
+
+def test_a_row_times_the_section_that_it_names():
+    text = "| Section | Cadence |\n|---|---|\n| Cones | every 2 hours |\n\n## Cones\nRead them."
+    task = only(text)
+    assert (task.id, when(task), task.text) == ("cones", TWO_HOURLY, "Read them.")
 
 
 def test_a_tables_window_may_be_one_time():

@@ -47,6 +47,7 @@ def test_a_bold_lead_in_takes_the_plain_one_under_it():
     "job",
     [
         "Cones (hourly)\n- Read them",
+        "Cones (hourly)\n\n- Read them",
         "II. Cones (hourly)\na. Read them",
         "- Cones (hourly)\nRead them",
         "* **Hourly**\n* Read them",

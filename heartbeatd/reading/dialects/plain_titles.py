@@ -16,11 +16,11 @@ def under_timed_names(nodes: list[Node]) -> list[Node]:
     head: Node | None = None
     is_bare = has_work = False
     for index, node in enumerate(nodes):
-        if head and _follows(nodes[index - 1], node) and _belongs(node, head, is_bare=is_bare):
+        if head and _is_next(nodes[index - 1], node, head) and _belongs(node, head, is_bare=is_bare):
             head.children.append(node)
             continue
         result.append(node)
-        is_followed = any(_follows(node, other) for other in nodes[index + 1 : index + 2])
+        is_followed = any(_is_next(node, other, node) for other in nodes[index + 1 : index + 2])
         cue = _timed_name(node) if is_followed else None
         is_bare = cue is not None and not cue.rest
         # Before any work, a schedule on its own is that of the whole section or file.
@@ -30,7 +30,15 @@ def under_timed_names(nodes: list[Node]) -> list[Node]:
     return result
 
 
-def _follows(upper: Node, lower: Node) -> bool:
+def _is_next(upper: Node, lower: Node, head: Node) -> bool:
+    """A blank line ends what a name heads, unless it stands between the name and its list."""
+    if (
+        upper is head
+        and head.kind is Kind.PARAGRAPH
+        and lower.kind is Kind.ITEM
+        and not terms("clock").starts(head.text)
+    ):
+        return True
     return any(block.lines[-1:] == (lower.line - 1,) for block in upper.walk())
 
 

@@ -307,9 +307,9 @@ def _title_ending(text: str) -> Cue | None:
     words = text.rstrip(":： ")
     for start in _word_ends(words)[:20]:
         wording = words[start:].strip()
-        if not (terms("recurrence_opener").starts(wording) or terms("clock").found_in(wording)):
-            continue
-        if cue := cue_of(wording):
+        is_likely = terms("recurrence_opener").starts(wording) or terms("clock").found_in(wording)
+        cue = cue_of(wording) if is_likely or terms("firm_opener").starts(wording) else None
+        if cue and (is_likely or cue.repeats):
             return replace(cue, rest=words[:start])
     return None
 

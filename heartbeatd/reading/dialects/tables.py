@@ -1,9 +1,10 @@
 """A table with a column of times. Each row becomes a section with fields."""
 
-from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.handover import runs_elsewhere
 from heartbeatd.reading.dialects.logs import are_times_of_records
 from heartbeatd.reading.dialects.marks import DISABLED, LOG, OFF_SIGNS, state_reason
+from heartbeatd.reading.dialects.mood import opens_with_request
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, key_of
 from heartbeatd.reading.document.markup import asides, has_words, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -32,10 +33,10 @@ def _field_rows(table: Node) -> list[Node]:
 def _with_task_rows(table: Node) -> Node:
     headers = [without_asides(plain(cell)) for cell in table.cells]
     keys = [key_of(header) for header in headers]
-    if TIMING_KEYS.intersection(keys):
-        keys = [key or (Key.SCHEDULE if _gives_days(table, column) else None) for column, key in enumerate(keys)]
-    else:
+    if not TIMING_KEYS.intersection(keys):
         keys = [Key.SCHEDULE if _is_all_schedules(table, column) else key for column, key in enumerate(keys)]
+    if TIMING_KEYS.intersection(keys):
+        keys = [key or (Key.SCHEDULE if _gives_other_half(table, column) else None) for column, key in enumerate(keys)]
     times = [column for column, key in enumerate(keys) if key in TIMING_KEYS and _holds_schedules(table, column)]
     name = _name_column(table, headers, keys)
     if times and name is not None and not _is_diary(table, times[0], headers[name]):
@@ -55,23 +56,43 @@ def _holds_schedules(table: Node, column: int) -> bool:
     return any(cue and cue.phrase for cell in cells for cue in [cue_of(without_asides(cell) or cell, in_field=True)])
 
 
+def _cues(table: Node, column: int) -> list[Cue]:
+    """Those of the column's cells that are schedules, but for a remark in brackets. A date is only a record."""
+    cells = (plain(row.cells[column]) for row in table.children)
+    cues = (cue_of(cell) or cue_of(without_asides(cell)) for cell in cells)
+    return [cue for cue in cues if cue and cue.phrase and not cue.phrase.is_dated]
+
+
 def _is_all_schedules(table: Node, column: int) -> bool:
-    """The values decide, whatever the header: most recur, or most are times beside a column of tasks."""
-    has_tasks = any(terms("task_column").fills(plain(header)) for header in table.cells)
-    cues = (cue_of(plain(row.cells[column])) for row in table.children)
-    has_days = terms("day_column").fills(plain(table.cells[column]))
+    """The values decide, whatever the header: most recur, or most are times or days beside a column of tasks."""
+    header = plain(table.cells[column])
+    has_tasks = any(_holds_tasks(table, other) for other in range(len(table.cells)))
+    has_days = terms("day_column").fills(header)
     timed = sum(
-        cue.repeats or (has_tasks and (cue.phrase.has_clock_time or (has_days and not cue.phrase.is_dated)))
-        for cue in cues
-        if cue and cue.phrase
+        cue.repeats or _names_day_and_time(cue) or (has_tasks and (has_days or _is_time_of_day(cue.wording)))
+        for cue in _cues(table, column)
     )
-    is_record = terms("stamp_label").fills(plain(table.cells[column]))
-    return not is_record and timed * 2 > len(table.children)
+    return not terms("stamp_label").fills(header) and timed * 2 > len(table.children)
 
 
-def _gives_days(table: Node, column: int) -> bool:
-    """`Day` beside `Time` is the other half of the schedule."""
-    return terms("day_column").fills(plain(table.cells[column])) and _holds_schedules(table, column)
+def _names_day_and_time(cue: Cue) -> bool:
+    return cue.phrase is not None and all(part.days and part.times for part in cue.phrase.parts)
+
+
+def _holds_tasks(table: Node, column: int) -> bool:
+    orders = sum(opens_with_request(plain(row.cells[column])) for row in table.children)
+    return terms("task_column").fills(plain(table.cells[column])) or orders * 2 > len(table.children)
+
+
+def _gives_other_half(table: Node, column: int) -> bool:
+    """`Day` beside `Time`, or `Local time` beside `Cadence`."""
+    header = without_asides(plain(table.cells[column]))
+    is_record = terms("stamp_label").fills(header) or terms("record_column").starts(header)
+    return (
+        not is_record
+        and bool(terms("day_column").ends(header) or terms("clock_column").ends(header))
+        and bool(_cues(table, column))
+    )
 
 
 def _name_column(table: Node, headers: list[str], keys: list[Key | None]) -> int | None:
@@ -80,7 +101,8 @@ def _name_column(table: Node, headers: list[str], keys: list[Key | None]) -> int
         if terms("task_column").fills(header):
             return column
     named = [column for column, key in enumerate(keys) if key is Key.TITLE or key in WORK_KEYS]
-    if named or any(terms("log").fills(header) for header in headers):
+    has_switches = any(terms("yes").fills(cell) for row in table.children for cell in row.cells if not cell.isdigit())
+    if named or (any(map(terms("log").fills, headers)) and not has_switches):
         return next(iter(named), None)
     worded = (
         column

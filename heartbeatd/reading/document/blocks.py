@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from heartbeatd.reading.document.fields import read_field, split_label
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.limits import MAX_NESTING, LimitError
+from heartbeatd.reading.vocabulary import terms
 
 _CHECKBOX = re.compile(r"\[([ xX✓√]?)\](?:\s+|$|(?=[^\x00-\x7f]))")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -59,6 +60,8 @@ def _statement(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
 
 
 def _is_wrapped(previous: str, line: str, *, indented: bool) -> bool:
+    if line[:1].isdigit() and terms("open_phrase").ends(previous) and previous[-1:].isalpha():
+        return True
     unfinished = not previous.endswith((".", ":", "!", "?", "。", "：")) and (indented or len(previous) >= _WRAP_WIDTH)
     return unfinished and "a" <= line[:1] <= "z" and split_label(_CLOCK.sub("", line)) is None
 

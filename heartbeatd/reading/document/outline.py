@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from heartbeatd.reading.document.fields import Key, read_field
+from heartbeatd.reading.document.fields import Key, key_of, read_field, split_label
 from heartbeatd.reading.document.markup import has_words, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
@@ -38,8 +38,22 @@ def _mark_hash_comments(blocks: list[Node]) -> None:
             comments.add(lower)
         elif _adjacent(upper, lower) and (_LISTED.match(lower.content) or upper.text.endswith((":", "："))):
             comments |= {lower} if terms("heartbeat").starts(upper.text) else {upper, lower}
+    comments |= _header_lines(blocks)
     for block in comments:
         block.kind, block.level = Kind.COMMENT, 0
+
+
+def _header_lines(blocks: list[Node]) -> set[Node]:
+    """The `#` lines straight under the file's title. The last may be a heading, unless it is a note or a field."""
+    pairs = takewhile(lambda pair: pair[0].level == pair[1].level == 1 and _adjacent(*pair), pairwise(blocks))
+    lines = [lower for _, lower in pairs]
+    label, _ = (split_label(lines[-1].text) if lines else None) or ("", "")
+    is_note = (
+        terms("note_label").fills(label)
+        or key_of(label) in _FILE_WIDE_KEYS
+        or (lines and not without_asides(lines[-1].text))
+    )
+    return set(lines if is_note else lines[:-1])
 
 
 def _mark_hashed_fields(blocks: list[Node]) -> None:
@@ -74,6 +88,8 @@ def _adjacent(first: Node, second: Node) -> bool:
 
 def _is_bold_title(block: Node) -> bool:
     if block.kind is not Kind.PARAGRAPH or block.field or block.is_lead_in:
+        return False
+    if block.source.startswith(">") and terms("admonition").fills(block.text):
         return False
     return _BOLD_TITLE.fullmatch(without_asides(block.content)) is not None
 

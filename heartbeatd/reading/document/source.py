@@ -14,8 +14,10 @@ _CONFLICT_END = re.compile(r">{7}(?: |$)")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
 _LINK_COMMENT = re.compile(r"\[(?://|comment)\]: (?:#|<>)")
-_BULLET = re.compile(r"^(\s*)(?:[•·●－▪◦‣]\s*|-\u3000|-(?=[^\x00-\x7f]|\*\*\w)|^-(?=[A-Z][a-z]+ )|(?=\[[ xX]\] \S))")
-_CHINESE_NUMBER = re.compile(rf"^(\s*\d\d?){COMMA_AFTER_NUMBER}\s*")
+_BULLET = re.compile(
+    r"^(\s*)(?:[•·●－▪◦‣]\s*|-\u3000|-(?=[^\x00-\x7f]|\*\*\w)|^-(?=[A-Za-z][a-z]{2,} [a-z])|(?=\[[ xX]\] \S))"
+)
+_CHINESE_NUMBER = re.compile(rf"^(\s*\d\d?)(?:{COMMA_AFTER_NUMBER}\s*|\.(?=[\u4e00-\u9fff]))")
 _CIRCLED = re.compile(r"^(\s*)([①-⑳])\s*")
 _SUMMARY = re.compile(r"(?:<details>)?\s*<summary>([^<*]+)</summary>")
 
