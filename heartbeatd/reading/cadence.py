@@ -13,6 +13,7 @@ from heartbeatd.reading.dialects.prose import (
     cadence_under_heading,
     cycle_in_title,
     glossed_heartbeat,
+    may_be_users_day,
     stated_cadence,
 )
 from heartbeatd.reading.dialects.sections import rules_sections, title_reason
@@ -31,14 +32,11 @@ def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
     first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
     for node in (*root.children, *_closing_lines(root)):
         is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not node.field
-        if (
-            is_sentence
-            and node.line < first_block
-            and (first_block < math.inf or terms("runs_itself").starts(node.text))
-            and (cue := _said_alone(node))
-        ):
+        is_opening = node.line < first_block
+        heads_file = is_opening and (first_block < math.inf or terms("runs_itself").starts(node.text))
+        if is_sentence and heads_file and (cue := _said_alone(node)):
             return [_all_cadence(node, cue)]
-        if is_sentence and (cue := stated_cadence(node.text, is_opening=node.line < first_block)):
+        if is_sentence and (cue := stated_cadence(node.text, is_opening=is_opening)):
             return [_cadence_of(node, cue)]
     for node in (first for section in _settings_sections(root) for first in section.children[:1]):
         if node.kind is Kind.PARAGRAPH and not node.children and (cue := cadence_under_heading(node.text)):
@@ -57,12 +55,9 @@ def _said_alone(line: Node) -> Cue | None:
 
 def _in_frame_sections(root: Node) -> Iterator[tuple[Node, Cue]]:
     """A section such as `When to run` or `Agent info` is no job, so the schedule in it is the file's."""
-    sections = [node for node in root.children if node.level]
-    rules = set(rules_sections(root))
-    for section in sections if len(sections) > 1 else ():
-        if not any(map(terms("frame_title").fills, names_in(section.text.rstrip("?？")))) or find_cue(
-            section, section.text
-        ):
+    rules, untimed = set(rules_sections(root)), untimed_blocks(root)
+    for section in filter(_is_frame, root.children):
+        if untimed <= {section}:
             continue
         stated = {line: cue for line, cue in field_cues(section).items() if cue.phrase and not line.children}
         stated |= {line: cue for line in section.children if not line.field and (cue := _said_in_frame(line))}
@@ -70,6 +65,18 @@ def _in_frame_sections(root: Node) -> Iterator[tuple[Node, Cue]]:
         has_work = section.fields(WORK_KEYS) or (section not in rules and any(map(shows_order, others)))
         if len(stated) == 1 and not has_work:
             yield from stated.items()
+
+
+def untimed_blocks(root: Node) -> set[Node]:
+    """What a cadence could be meant for. A task with its own `Schedule` is left out, so adding one changes nothing."""
+    return {
+        node for node in root.children if node.kind not in (Kind.COMMENT, Kind.RULE) and not node.fields(TIMING_KEYS)
+    }
+
+
+def _is_frame(node: Node) -> bool:
+    is_named_so = bool(node.level) and any(map(terms("frame_title").fills, names_in(node.text.rstrip("?？"))))
+    return is_named_so and find_cue(node, node.text) is None
 
 
 def _said_in_frame(line: Node) -> Cue | None:
@@ -86,7 +93,7 @@ def _about_waking(root: Node) -> Iterator[tuple[Node, Cue]]:
         subject = terms("runs_itself").starts(line.text)
         if subject and terms("wake_word").found_in(subject[0]) and (alone := _said_alone(line)):
             yield line, alone
-        elif cue and cue.repeats and terms("waking").fills(cue.rest):
+        elif cue and cue.repeats and terms("waking").fills(cue.rest) and not may_be_users_day(cue.rest, cue):
             yield line, cue
 
 

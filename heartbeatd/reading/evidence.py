@@ -1,6 +1,7 @@
 """Weigh a heartbeat as a whole. One unclear line among manners or readings must not cost a run every half hour."""
 
 import re
+from itertools import takewhile
 
 from heartbeatd.reading.dialects import logs, marks, mood, sections
 from heartbeatd.reading.document.markup import asides, plain
@@ -9,6 +10,8 @@ from heartbeatd.reading.draft import Sorted
 from heartbeatd.reading.vocabulary import terms
 
 _SETTING = re.compile(r"\[[\w.]+\]|[\w.-]+ ?(?::|= ?.+|: ?\S+)")
+_JSON = re.compile(r'[{\[]\s*["{}\]]')
+_LINES = (Kind.ITEM, Kind.PARAGRAPH)
 _OUTVOTED_AT = 2
 
 
@@ -29,21 +32,26 @@ def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
     if is_leftover and not any(terms("work_verb").found_in(node.text) for node in work):
         return True
     stamps = [node for node, reason in found.unlisted.items() if reason == marks.LOG]
-    for kind in (Kind.ITEM, Kind.PARAGRAPH):
-        lines = [node for node in body + stamps if node.kind is kind and not node.is_title]
-        unclear = sum(node in work and _may_ask(node, has_heading=any(each.level for each in body)) for node in lines)
-        if unclear * _OUTVOTED_AT > len(lines) - unclear:
-            return False
-    return True
+    has_heading = any(node.level for node in body)
+    unclear = {node for node in work if _may_ask(node, has_heading=has_heading)}
+    lines = [node for node in body + stamps if not node.is_title]
+    return all(_is_outvoted(unclear, [node for node in lines if node.kind is kind]) for kind in _LINES)
+
+
+def _is_outvoted(unclear: set[Node], lines: list[Node]) -> bool:
+    """People list their work first and their rules after it, so those rules have no vote."""
+    opening = list(takewhile(unclear.__contains__, lines))
+    if opening and all(mood.is_rule_line(line.text) for line in lines[len(opening) :]):
+        return False
+    count = len(unclear.intersection(lines))
+    return count * _OUTVOTED_AT <= len(lines) - count
 
 
 def _is_disowned(work: set[Node], found: Sorted, title: Node | None) -> bool:
     """The file says that it has no periodic work, or is only a sample, and nothing in it is plainly a check."""
-    if any(
-        node.kind in (Kind.CODE, Kind.ROW) or mood.has_empty_box(node) or mood.orders_check(node.text) for node in work
-    ):
+    if any(map(_is_plainly_a_check, work)):
         return False
-    lines = [node for node in (*found.default.body, *found.unlisted) if node.kind in (Kind.ITEM, Kind.PARAGRAPH)]
+    lines = [node for node in (*found.default.body, *found.unlisted) if node.kind in _LINES]
     first = min(lines, key=lambda node: node.line, default=None)
     is_form = title is not None and any(terms("example").fills(aside[1]) for aside in asides(title.text))
     is_blank_form = is_form and not any(map(mood.asks, work))
@@ -54,6 +62,12 @@ def _is_disowned(work: set[Node], found: Sorted, title: Node | None) -> bool:
         or _is_help_on_writing(work, found)
         or (first is not None and terms("no_periodic_work").starts(first.text) is not None)
     )
+
+
+def _is_plainly_a_check(node: Node) -> bool:
+    if node.kind in (Kind.CODE, Kind.ROW) or mood.has_empty_box(node) or mood.orders_check(node.text):
+        return True
+    return node.kind is Kind.ITEM and terms("reports_to_user").starts(node.text) is not None
 
 
 def _is_help_on_writing(work: set[Node], found: Sorted) -> bool:
@@ -95,4 +109,4 @@ def _may_ask(line: Node, *, has_heading: bool) -> bool:
 def _is_data(code: str) -> bool:
     """JSON, or settings that hold no order."""
     lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return code.startswith(("{", "[")) or all(map(_SETTING.fullmatch, lines))
+    return _JSON.match(code) is not None or all(map(_SETTING.fullmatch, lines))

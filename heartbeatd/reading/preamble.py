@@ -6,14 +6,10 @@ from dataclasses import dataclass, field
 from datetime import time, tzinfo
 
 from heartbeatd.model import Problem, Severity, Window
-from heartbeatd.reading.cadence import implied_cadence
+from heartbeatd.reading.cadence import implied_cadence, untimed_blocks
 from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.disclaimers import find_disclaimer
-from heartbeatd.reading.dialects.marks import (
-    field_reason,
-    is_placeholder,
-    read_marks,
-)
+from heartbeatd.reading.dialects.marks import field_reason, is_placeholder, read_marks
 from heartbeatd.reading.dialects.sections import is_rules_section, rules_sections, title_reason
 from heartbeatd.reading.dialects.sentences import opening_cue
 from heartbeatd.reading.dialects.slots import find_cue
@@ -92,11 +88,15 @@ def read_preamble(root: Node, title: Node | None, zone: tzinfo) -> Preamble:
 
 
 def _raise_file_fields(root: Node) -> None:
-    """A file that ends in `Heartbeat interval: 2h` says so of itself, and not of its last section."""
-    for section in [node for node in root.children[-1:] if node.level and not node.fields(WORK_KEYS)]:
-        for last in section.children[1:][-1:]:
-            if last.field and terms("file_label").fills(normal_label(last.field.label)):
-                root.children.append(section.children.pop())
+    """The one section that ends in `Heartbeat interval: 2h` says so of the file, if there is more to time."""
+    sections = [node for node in root.children if node.level and _ends_in_file_field(node)]
+    if len(sections) == 1 and untimed_blocks(root):
+        root.children.append(sections[0].children.pop())
+
+
+def _ends_in_file_field(section: Node) -> bool:
+    last = section.children[-1].field if len(section.children) > 1 and not section.fields(WORK_KEYS) else None
+    return last is not None and terms("file_label").fills(normal_label(last.label))
 
 
 def _take_setting(node: Node, preamble: Preamble) -> bool:

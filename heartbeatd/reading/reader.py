@@ -60,7 +60,7 @@ def read_document(text: str) -> Document:
         raise LimitError(1, f"The file is larger than {MAX_FILE_BYTES // 1024} KB. Move its logs to another file.")
     source = read_source(text)
     front_matter, entries = take_front_matter(source), take_task_entries(source)
-    root = Node(Kind.SECTION, children=outline(read_blocks(source.live)))
+    root = Node(Kind.SECTION, children=outline(read_blocks(source)))
     expand_tables(root)
     title = take_title(root)
     name = next((bare_value(node) for node in front_matter if node.key is Key.TITLE), "")

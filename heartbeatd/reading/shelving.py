@@ -21,6 +21,8 @@ def shelving_reason(
     values += [timing.words(text)] if timing and not node.children else []
     if marks.is_placeholder(text, has_body=bool(node.children)) or any(map(marks.is_placeholder, values)):
         return marks.PLACEHOLDER
+    if marks.is_blank_in_form(node) and not mood.starts_with_verb(text):
+        return marks.PLACEHOLDER
     if timing and node.level and node.children and all(marks.is_placeholder(child.text) for child in node.children):
         return marks.PLACEHOLDER
     if node.kind is Kind.TABLE and logs.is_table_of_records(node, today):

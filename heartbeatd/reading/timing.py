@@ -131,7 +131,7 @@ def _is_remark(cue: Cue, node: Node, parent: Cue | None, *, is_step: bool) -> bo
         return True  # The day on which it was last done.
     if not node.children and terms("hush").ends(cue.rest) and not starts_with_verb(cue.rest) and not cue.is_frequency:
         return True
-    if parent and _guards_parent(cue, node, parent):
+    if terms("maybe_step").starts(node.text) or (parent and _guards_parent(cue, node, parent)):
         return True
     if cue.phrase and not cue.repeats and parse_window(cue.wording):
         return is_rule_line(cue.rest) or terms("quiet").found_in(node.text) is not None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from heartbeatd.model import Problem, Severity, Task
 from heartbeatd.reading.dialects import mood
 from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.prose import may_be_users_day
 from heartbeatd.reading.dialects.slots import opening_adjective
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
@@ -16,10 +17,12 @@ from heartbeatd.reading.phrases import find_schedule_mention
 from heartbeatd.reading.task_fields import fits
 from heartbeatd.reading.vocabulary import terms
 
+_CLOCK = re.compile(r"\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m\b| ?点)", re.IGNORECASE)
+
 
 def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Problem]:
     """A time in mid-sentence. It is likely to be meant where it recurs, or where we had to assume another."""
-    own_wording = draft.cue.wording if draft.cue else ""
+    heeded = (task.schedule_words.casefold(), draft.cue.wording.casefold() if draft.cue else "")
     is_named_only = draft.cue is not None and draft.cue.is_weak and not is_default
     for node in draft.heads[: int(is_named_only)] + draft.body:
         if node.is_context or node in draft.restatements or (is_default and draft.cue and draft.cue.line == node.line):
@@ -28,9 +31,7 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
         mention = mention or (_hours(node) if task.assumptions and not is_default else None)
         guard = _daily_guard(node) if is_default else None
         mention = guard or mention
-        if mention is None or any(
-            mention.casefold() in words.casefold() for words in (task.schedule_words, own_wording)
-        ):
+        if mention is None or any(mention.casefold() in words for words in heeded):
             continue
         has_clock = terms("clock").found_in(mention) is not None
         names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
@@ -67,11 +68,7 @@ def _hours(node: Node) -> str | None:
 def _daily_guard(node: Node) -> str | None:
     """`If it is past 18:00 and not yet sent today` takes 48 runs to do the work of one."""
     is_guard = terms("condition_opener").starts(node.text) and terms("not_yet_today").found_in(node.text)
-    clock = (
-        re.search(r"\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m\b| ?点)", node.text[:CUE_REACH], re.IGNORECASE)
-        if is_guard
-        else None
-    )
+    clock = _CLOCK.search(node.text[:CUE_REACH]) if is_guard else None
     return clock[0] if clock else None
 
 
@@ -144,7 +141,9 @@ def _has_no_work(draft: Draft) -> bool:
         return all(split_label(node.text) for node in draft.body) and not terms("recurrence_opener").found_in(head.text)
     if head.kind is Kind.PARAGRAPH and not draft.body and not mood.gives_order(draft.opening):
         return True
-    return not draft.body and bool(terms("wake_word").found_in(draft.opening) or not without_asides(draft.opening))
+    if draft.body or (draft.cue and may_be_users_day(draft.opening, draft.cue)):
+        return False
+    return bool(terms("wake_word").found_in(draft.opening) or not without_asides(draft.opening))
 
 
 def unheeded_fields(found: Sorted) -> Iterator[Problem]:

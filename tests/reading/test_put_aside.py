@@ -42,7 +42,7 @@ def test_work_that_looks_like_something_else_runs(text):
         "## Orders\n- ✅ Vase order completed - two boxes\n- Pack the bowls",
         "## Orders\n- [status: done] Vase order\n- Pack the bowls",
         "## Equipment\n| Unit | State |\n|---|---|\n| Vase wheel | ✅ fine |\n| Pug mill | 🟢 |",
-        "## Places\n- Vase photos: `/srv/photos`\n- Shop: https://shop.example/pots",
+        "## Places\n- Vase photos: `/srv/photos`\n- Price list: shop/prices.csv",
         "| Job | Last run | Next run |\n|---|---|---|\n| Vase count | - | soon |",
         "## :zap: Quick commands\n| Word | Effect |\n|---|---|\n| Vase | Show the stock |",
         "## Shelves\n- Dust them\n### Notes\n- ~~Vase shelf first~~\n- Be gentle",

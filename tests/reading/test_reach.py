@@ -80,8 +80,8 @@ def test_a_pace_that_the_heartbeat_does_not_follow_gets_a_warning_on_its_lines(t
 
 
 def test_another_mode_of_the_cadence_is_listed_but_not_run():
-    text = f"## Frequency\n- Normal: every 2 hours\n- Firing: every 5 minutes{STEPS}"
-    assert timetable(text) == {"Firing": "inactive", "Heartbeat": TWO_HOURLY}
+    text = f"## Frequency\n- Normal: every 2 hours\n- While firing: every 5 minutes{STEPS}"
+    assert timetable(text) == {"While firing": "inactive", "Heartbeat": TWO_HOURLY}
 
 
 def test_a_later_line_that_only_says_how_often_times_its_section():

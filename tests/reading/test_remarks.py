@@ -22,7 +22,6 @@ DAILY = "Mon 09:00 +24h"
         ("- 看水位\n- 20:00 之后 — 休息，不打扰", BEAT),
         ("- Check the weir\n- Daily report: logs/weir.md", BEAT),
         ("- Check the weir\n- nightly_job: moved", BEAT),
-        ("- Remind me of the tolls (due Friday)", BEAT),
         ("- Warn me of a low balance (~15,000 pence)", BEAT),
         ("- Restart the pump\n- After restart, wait a moment", BEAT),
         ("- Find the boats marked [done] in the book", BEAT),

@@ -3,13 +3,7 @@
 from heartbeatd.reading.dialects.cue import cue_of
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.dialects.slots import find_cue
-from heartbeatd.reading.document.fields import (
-    WORK_KEYS,
-    Field,
-    Key,
-    key_of,
-    split_label,
-)
+from heartbeatd.reading.document.fields import WORK_KEYS, Field, Key, key_of, split_label
 from heartbeatd.reading.document.markup import asides, names_in, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
@@ -36,7 +30,8 @@ def without_settings_heading(node: Node) -> list[Node]:
 def _shelve_other_modes(lines: list[Node], usual: int) -> None:
     """After `Normal: hourly`, `Busy: every minute` is no job. It would be a costly one, with nothing to do."""
     for line in lines:
-        cue = find_cue(line, line.text) if split_label(line.text) and not line.children else None
+        label, _ = split_label(line.text) or ("", "")
+        cue = find_cue(line, line.text) if terms("mode_name").fills(label) and not line.children else None
         if cue and cue.is_frequency and not starts_with_verb(cue.rest):
             line.shelved = f"it names no work, and line {usual} gives the cadence"
 

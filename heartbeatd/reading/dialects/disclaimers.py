@@ -1,21 +1,22 @@
 """Sentences that switch off the whole file."""
 
+import re
+from collections.abc import Iterator
 from itertools import takewhile
 
-from heartbeatd.reading.dialects.marks import (
-    DISABLED,
-    ELSEWHERE,
-)
-from heartbeatd.reading.dialects.slots import first_clause
-from heartbeatd.reading.document.fields import split_label
+from heartbeatd.reading.dialects.marks import DISABLED, ELSEWHERE
+from heartbeatd.reading.dialects.slots import find_cue, first_clause
+from heartbeatd.reading.document.fields import TIMING_KEYS, split_label
 from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
 
+_FILE_NAME = re.compile(r"(?<!heartbeat)\.(?:md|txt|json|csv|ya?ml|toml)\b", re.IGNORECASE)
+
 
 def find_disclaimer(root: Node) -> tuple[Node, str] | None:
     """A line that says that the whole file is only a record, or is not in use, with the reason that it gives."""
-    for node in root.walk():
+    for node in _outside_tasks(root):
         if node.kind in (Kind.PARAGRAPH, Kind.ITEM) and terms("file_is_record").found_in(node.text):
             return node, ELSEWHERE
     reports = (node for node in root.children if node.level and terms("log").fills(node.text))
@@ -26,6 +27,16 @@ def find_disclaimer(root: Node) -> tuple[Node, str] | None:
         node for node in takewhile(lambda node: node.kind is Kind.PARAGRAPH, root.children) if split_label(node.text)
     )
     return next(((node, DISABLED) for node in (*firsts, *header) if _says_off(node.text)), None)
+
+
+def _outside_tasks(parent: Node) -> Iterator[Node]:
+    """Inside a task, or after a file's name, `this file` is the one that the work is about."""
+    for node in parent.children:
+        if parent.lines and _FILE_NAME.search(node.text):
+            return
+        if not (node.fields(TIMING_KEYS) or find_cue(node, node.text)):
+            yield node
+            yield from _outside_tasks(node)
 
 
 def _says_off(text: str) -> bool:

@@ -27,7 +27,7 @@ LABEL_BREAK = re.compile(r"\s+(?:[-–|#←→]|<?--?>?|//)\s+|\s*[—:：]+\s*|
 CLAUSE_BREAK = re.compile(r"[,，;；]| [-—] ")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}")
 _BLANK = re.compile(r"\[[^\[\]]{1,80}\](?!\()|<[^<>]{1,80}>|【[^【】]{1,80}】|\{[^{}]{1,80}\}")
-_RULED_BLANK = re.compile(r"[:：] ?_{4}")
+_RULED_BLANK = re.compile(r"[^:：]{1,40}[:：] ?_{4,}")
 OFF_SIGNS = ("⏸", "⏹")
 CROSSES = ("❌", "✗", "✘", "✖", "🚫", "⛔", "×")
 
@@ -115,11 +115,14 @@ def is_placeholder(text: str, *, has_body: bool = False) -> bool:
         return True
     if not has_body and _says_there_is_none(text.strip("()（）")):
         return True
-    if not has_body and _RULED_BLANK.search(text):
-        return True
     blanks = _BLANK.findall(text)
     is_blank = any(terms("blank_word").found_in(blank) or "_" in blank for blank in blanks) or _TEMPLATE.search(text)
     return bool(is_blank or "..." in text or "…" in text) and not has_words(_BLANK.sub("", _TEMPLATE.sub("", text)))
+
+
+def is_blank_in_form(line: Node) -> bool:
+    """`Thing to watch: ____`."""
+    return not line.children and _RULED_BLANK.fullmatch(line.text) is not None
 
 
 def _says_there_is_none(text: str) -> bool:

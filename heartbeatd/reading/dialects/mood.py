@@ -9,12 +9,12 @@ from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.vocabulary import terms
 
 _CLAUSE_END = re.compile(r"[.,:;!?→]\s+|[。，：；！？→就则]|\s[-–—]\s")
-_EMPTY_BOX = re.compile(r"\s*\S+\s+\[ ?\]")
+_EMPTY_BOX = re.compile(r"\s*(?:\S+\s+)?\[ ?\]")
 _VALUE = re.compile(r": |[：=]")
 _VERB_REACH = 16
 _DONE_SIGNS = ("✅", "✔", "✓", "☑")
 _LAMPS = (*_DONE_SIGNS, "🟢", "⏳")
-_ADDRESS = re.compile(r"`?[\w.~:-]*/[!-~]+(?<!\.sh)(?<!\.py)(?<!\.js)(?<!`)`?")
+_ADDRESS = re.compile(r"(?!https?:)`?[\w.~:-]*/[!-~]+(?<!\.sh)(?<!\.py)(?<!\.js)(?<!`)`?")
 
 
 def starts_with_verb(text: str) -> bool:

@@ -5,6 +5,7 @@ from heartbeatd.reading.dialects.mood import asks, gives_order, is_rule_line, st
 from heartbeatd.reading.dialects.prose import stated_cadence
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import split_label
+from heartbeatd.reading.document.markup import asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
 
@@ -24,7 +25,7 @@ def under_timed_names(nodes: list[Node]) -> list[Node]:
         cue = _timed_name(node) if is_followed else None
         is_bare = cue is not None and not cue.rest
         # Before any work, a schedule on its own is that of the whole section or file.
-        is_for_all = cue and not has_work and (is_bare or stated_cadence(node.text, is_opening=True))
+        is_for_all = cue and not (has_work or node.ordered) and (is_bare or stated_cadence(node.text, is_opening=True))
         head = node if cue and not is_for_all else None
         has_work = has_work or head is not None or node.kind is Kind.ITEM or asks(node)
     return result
@@ -57,8 +58,9 @@ def _is_name(words: str) -> bool:
 
 
 def _belongs(block: Node, head: Node, *, is_bare: bool) -> bool:
-    """An item's neighbours in its list are its peers, unless it is nothing but a schedule."""
+    """An item's neighbours in its list are its peers, unless it is nothing but a schedule, or a numbered name."""
     if block.kind is Kind.ITEM and head.kind is Kind.PARAGRAPH:
         return True
-    is_member = block.kind in (Kind.PARAGRAPH, Kind.CODE) or (block.kind is Kind.ITEM and is_bare)
+    is_lower = is_bare if not head.ordered else not block.ordered and (is_bare or bool(asides(head.text)))
+    is_member = block.kind in (Kind.PARAGRAPH, Kind.CODE) or (block.kind is Kind.ITEM and is_lower)
     return is_member and not (block.field or block.literal) and find_cue(block, block.text) is None

@@ -97,7 +97,14 @@ def bare_statement(text: str) -> Cue | None:
         clause = _CLAUSE_END.split(words)[0].strip()
         has_verb = subject is not None or without_filler(clause) != clause
         cue, rest = cue_of(clause) if has_verb else None, words[len(clause) :]
-    return replace(cue, rest=rest.lstrip(" .!,，。！")) if cue and cue.repeats else None
+    if cue is None or not cue.repeats or may_be_users_day(text, cue):
+        return None
+    return replace(cue, rest=rest.lstrip(" .!,，。！"))
+
+
+def may_be_users_day(words: str, cue: Cue) -> bool:
+    """`I wake every hour` is the agent speaking, but `I wake at 7 every day` is more likely its user."""
+    return terms("personal").starts(words) is not None and not cue.is_frequency
 
 
 def glossed_heartbeat(text: str) -> tuple[Cue, Cue] | None:
@@ -115,7 +122,8 @@ def glossed_count(text: str) -> Cue | None:
     for aside in asides(text[:CUE_REACH])[:1]:
         count = cue_of(without_asides(text)) if terms("counted_beats").ends(without_asides(text)) else None
         gloss = cue_of(aside[1].lstrip("~≈约 "), in_field=True) if count and count.phrase else None
-        if gloss and gloss.phrase and (gloss.repeats or gloss.is_frequency):
+        may_be_effort = terms("bare_minutes").fills(aside[1])
+        if gloss and gloss.phrase and (gloss.repeats or gloss.is_frequency) and not may_be_effort:
             return _every(gloss.wording, "assumed_gloss") if gloss.phrase.is_duration else gloss
     return None
 

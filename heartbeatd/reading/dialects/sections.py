@@ -99,7 +99,7 @@ def is_rules_section(node: Node, text: str) -> bool:
     lines = lines_under(node)
     if terms("maybe_rules").ends(title):
         return not any(map(asks, lines))
-    if terms("command_list").fills(title):
+    if any(map(terms("command_list").fills, parts)):
         jobs = (block for block in node.walk() if block.kind is not Kind.TABLE and _is_job(block))
         return not any(jobs) and not any(starts_with_verb(line.text) for line in lines)
     is_subject = node.level != 1 and not names_work(title) and not terms("step").starts(title)

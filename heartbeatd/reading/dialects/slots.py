@@ -178,9 +178,8 @@ def _in_aside_words(words: str, *, is_title: bool) -> Cue | None:
         if remarks and terms("day_noun").fills(cue.wording):
             return None  # As in "(hour, weekday)".
         is_labelled = _breaks(words[:start] + cue.wording, labels_only=True)
-        is_deadline = terms("deadline").starts(words) and not (cue.phrase and cue.phrase.is_dated)
-        if (is_labelled or is_deadline) and not cue.repeats and not terms("clock").starts(words):
-            return None  # As in "(default: 9:00)" and "(due Friday)".
+        if is_labelled and not cue.repeats and not terms("clock").starts(words):
+            return None  # As in "(default: 9:00)".
         if _continues_schedule(_trimmed(cue.rest)) and find_schedule_mention(cue.rest):
             return refusal(words)
         return replace(cue, rest=remarks)

@@ -48,7 +48,8 @@ def _with_task_rows(table: Node) -> Node:
 
 def _is_diary(table: Node, time: int, name: str) -> bool:
     cells = [plain(row.cells[time]) for row in table.children]
-    return not terms("task_column").fills(name) and are_times_of_records(cells)
+    names_work = terms("task_column").fills(name) or key_of(name) in WORK_KEYS
+    return not names_work and are_times_of_records(cells)
 
 
 def _holds_schedules(table: Node, column: int) -> bool:

@@ -1,6 +1,7 @@
 """Markdown blocks, by markdown-it, with one change: people mean a new line as a new statement."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
@@ -9,7 +10,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from heartbeatd.reading.document.fields import read_field, split_label
+from heartbeatd.reading.document.markup import COMMA_AFTER_NUMBER
 from heartbeatd.reading.document.node import Kind, Node
+from heartbeatd.reading.document.source import Source
 from heartbeatd.reading.limits import MAX_NESTING, LimitError
 from heartbeatd.reading.vocabulary import terms
 
@@ -17,18 +20,31 @@ _CHECKBOX = re.compile(r"\[([ xX✓√]?)\](?:\s+|$|(?=[^\x00-\x7f]))")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TIGHT_HEADING = re.compile(r"(#{1,6})(?=[^\x00-\x7f])|(#{2,6})(?=[A-Za-z])")
 _CLOCK = re.compile(r"\d:\d\d")
+_BULLET = re.compile(
+    r"^(\s*)(?:[•·●－▪◦‣]\s*|-\u3000|-(?=[^\x00-\x7f]|\*\*\w)|^-(?=[A-Za-z][a-z]{2,} [a-z])|(?=\[[ xX]\] \S))"
+)
+_CHINESE_NUMBER = re.compile(rf"^(\s*\d\d?)(?:{COMMA_AFTER_NUMBER}\s*|\.(?=[\u4e00-\u9fff]))")
+_CIRCLED = re.compile(r"^(\s*)([①-⑳])\s*")
 _WRAP_WIDTH = 50
 _TOKENS_PER_LEVEL = 2  # A list, and its item.
 
 
-def read_blocks(lines: list[str]) -> list[Node]:
+def read_blocks(source: Source) -> list[Node]:
     """The top-level blocks in order. Only list items and tables have children yet."""
-    tokens = _parser().parse("\n".join(lines))
+    lines = source.live
+    markdown = (line if number in source.fenced else _with_plain_bullet(line) for number, line in enumerate(lines, 1))
+    tokens = _parser().parse("\n".join(markdown))
     for token in tokens:
         if token.map and token.level > _TOKENS_PER_LEVEL * MAX_NESTING + 1:
             message = f"Lists and quotes may nest {MAX_NESTING} deep, and this is deeper. Flatten it."
             raise LimitError(token.map[0] + 1, message)
     return list(_blocks(iter(tokens), lines))
+
+
+def _with_plain_bullet(line: str) -> str:
+    """Markdown does not know every bullet and number that people type."""
+    line = _CIRCLED.sub(lambda match: f"{match[1]}{unicodedata.normalize('NFKC', match[2])}. ", line)
+    return _BULLET.sub(r"\1- ", _CHINESE_NUMBER.sub(r"\1. ", line))
 
 
 @cache

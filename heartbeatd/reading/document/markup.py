@@ -12,14 +12,12 @@ _EMPHASIS = re.compile(
 )
 _STRUCK = re.compile(_CODE_SPAN + r"|~~.{1,400}?~~")
 _PICTURES = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3\u2139•·"
-_DECORATION = re.compile(rf"(?:\d\ufe0f?\u20e3|:[a-z_]{{3,30}}:(?!\w)|[\s{_PICTURES}])*")
+_DECORATION = re.compile(rf"(?:\d\ufe0f?\u20e3|[\s{_PICTURES}])*")
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 COMMA_AFTER_NUMBER = r"、(?!\d+ ?[、号號日月点點时時])"
 """It ends an item's number, unless it is in a list of days or hours such as 1、15 号."""
-_NUMBERING = re.compile(
-    rf"(?:\d\d?(?:[.)]\s|[．）]|{COMMA_AFTER_NUMBER})|\d\d?\.(?=[^\d\s])|{_NUMERAL}[、.]|（{_NUMERAL}）)\s*"
-)
-_OUTLINE_NUMBER = re.compile(r"(?:\d\d?(?:\.\d){1,2}\.?|[A-H][.)]|[IVX]{1,4}\.) ")
+_NUMBERING = re.compile(rf"(?:\d\d?(?:[.)]\s|[．）]|{COMMA_AFTER_NUMBER})|\d\d?\.(?=[^\d\s])|{_NUMERAL}[、.])\s*")
+_OUTLINE_NUMBER = re.compile(rf"(?:\d\d?(?:\.\d){{1,2}}\.?|[A-H][.)]|[IVX]{{1,4}}\.|:[a-z_]{{3,30}}:) |（{_NUMERAL}）")
 _BRACKETED = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,200})[)）\]】](?!\()|`[^`\n]+`")
 
 
@@ -75,7 +73,7 @@ def names_in(title: str) -> list[str]:
 
 
 def without_outline_number(title: str) -> str:
-    """Drop `2.1`, `B.` or `Task 3:`. They stay in `plain` text, since a task's id comes from that."""
+    """Drop `2.1`, `B.`, `Task 3:` or `:sunny:`. They stay in `plain` text, since a task's id comes from that."""
     number = _OUTLINE_NUMBER.match(title) or terms("numbered_task").starts(title)
     return title[number.end() :].lstrip() if number else title
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
-from heartbeatd.reading.document.fields import Key, key_of, read_field, split_label
+from heartbeatd.reading.document.fields import WORK_KEYS, Key, key_of, read_field, split_label
 from heartbeatd.reading.document.markup import has_words, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.vocabulary import terms
@@ -66,11 +66,20 @@ def _mark_hashed_fields(blocks: list[Node]) -> None:
 
 
 def _mark_framed_titles(blocks: list[Node]) -> None:
-    """Plain text has titles such as `=== Mornings ===` and 【早上】. They count as bold ones."""
+    """Plain text has titles such as `=== Mornings ===` and 【早上】. They count as bold ones.
+
+    Where a task has begun before the first of them, they only lay out its text.
+    """
+    is_framed = is_in_task = False
     for block, following in pairwise(blocks):
-        framed = _FRAMED_TITLE.fullmatch(block.content) if block.kind is Kind.PARAGRAPH else None
+        framed = _FRAMED_TITLE.fullmatch(block.content) if block.kind is Kind.PARAGRAPH and not is_in_task else None
         if framed and (following.kind is Kind.ITEM or framed[2] or _is_text_below(block, following)):
             block.kind, block.content, block.field = Kind.SECTION, framed[1] or framed[2], None
+            is_framed = True
+        elif block.level or block.kind is Kind.RULE:
+            is_framed = is_in_task = False
+        elif not is_framed and (block.is_lead_in or block.key in WORK_KEYS or _is_bold_title(block)):
+            is_in_task = True
 
 
 def _is_text_below(title: Node, block: Node) -> bool:
@@ -104,15 +113,27 @@ def _is_tagged_title(block: Node, following: Node | None) -> bool:
 
 
 def _under_numbers(blocks: list[Node]) -> list[Node]:
-    """People put bullets straight under a numbered item, and leave out the indent."""
+    """People put bullets straight under a numbered item, and leave out the indent.
+
+    After a list that has none between its numbers, they may as well start a new one.
+    """
     result: list[Node] = []
-    for block in blocks:
-        step = result[-1] if result and result[-1].kind is Kind.ITEM and result[-1].ordered else None
-        if step and block.kind is Kind.ITEM and not block.ordered and _adjacent(_last(step), block):
-            step.children.append(block)
-        else:
-            result.append(block)
+    for is_list, run in groupby(blocks, key=lambda block: block.kind is Kind.ITEM):
+        items = list(run)
+        is_nested = is_list and _has_bullets_between_numbers(items)
+        for block in items:
+            step = result[-1] if result and result[-1].ordered else None
+            is_bullet = is_list and not block.ordered
+            if step and is_bullet and (is_nested or step.text.endswith((":", "："))) and _adjacent(_last(step), block):
+                step.children.append(block)
+            else:
+                result.append(block)
     return result
+
+
+def _has_bullets_between_numbers(items: list[Node]) -> bool:
+    numbered = [index for index, item in enumerate(items) if item.ordered]
+    return any(later - earlier > 1 for earlier, later in pairwise(numbered))
 
 
 def _last(block: Node) -> Node:

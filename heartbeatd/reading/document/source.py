@@ -1,11 +1,9 @@
 """The file's lines, and what must be lifted out of them before they are read as Markdown."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.document.markup import COMMA_AFTER_NUMBER
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _CONFLICT_START = re.compile(r"<{7}(?: |$)")
@@ -14,11 +12,6 @@ _CONFLICT_END = re.compile(r">{7}(?: |$)")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
 _LINK_COMMENT = re.compile(r"\[(?://|comment)\]: (?:#|<>)")
-_BULLET = re.compile(
-    r"^(\s*)(?:[•·●－▪◦‣]\s*|-\u3000|-(?=[^\x00-\x7f]|\*\*\w)|^-(?=[A-Za-z][a-z]{2,} [a-z])|(?=\[[ xX]\] \S))"
-)
-_CHINESE_NUMBER = re.compile(rf"^(\s*\d\d?)(?:{COMMA_AFTER_NUMBER}\s*|\.(?=[\u4e00-\u9fff]))")
-_CIRCLED = re.compile(r"^(\s*)([①-⑳])\s*")
 _SUMMARY = re.compile(r"(?:<details>)?\s*<summary>([^<*]+)</summary>")
 
 
@@ -50,12 +43,6 @@ def _with_plain_indent(line: str) -> str:
     return line[: len(line) - len(body)].replace("\u3000", "  ") + body
 
 
-def _with_plain_bullet(line: str) -> str:
-    """Nor does it know every bullet and number that people type."""
-    line = _CIRCLED.sub(lambda match: f"{match[1]}{unicodedata.normalize('NFKC', match[2])}. ", line)
-    return _BULLET.sub(r"\1- ", _CHINESE_NUMBER.sub(r"\1. ", line))
-
-
 def _lift_conflict_markers(source: Source) -> None:
     start = None
     for number, line in enumerate(source.written, 1):
@@ -85,7 +72,7 @@ def _lift_comments(source: Source) -> None:
         else:
             opened = opened if in_comment and "-->" not in line else number
             rest, in_comment = _without_comments(line, in_comment)
-            source.live[number - 1] = "" if _LINK_COMMENT.match(rest) else _unfolded(_with_plain_bullet(rest))
+            source.live[number - 1] = "" if _LINK_COMMENT.match(rest) else _unfolded(rest)
     if fence or in_comment:
         what, closer = ("code fence", fence) if fence else ("comment", "-->")
         message = f"This {what} is never closed, so no task below it is read. End it with {closer}."

@@ -121,8 +121,8 @@ _CLAUSES = {
     "[at] [the] end of [the|each|every] week": _week_edge(4, Text("Friday", "周五")) + Part(period=WEEKLY),
     "[at|every|each] month [-] end": _EDGES["end"] + Part(period=MONTHLY, traits=Trait.RECURS),
     "[every|each] mid [-] month": _EDGES["middle|mid"] + Part(period=MONTHLY, traits=Trait.RECURS),
-    "(at|on|upon|every|each|(at|on|after) (every|each)) (startup|start [-] up|boot|reboot|restart)"
-    "|after (startup|start [-] up|boot|reboot)|@ (reboot|startup)"
+    "(at|on|upon|after|every|each|(at|on|after) (every|each)) (startup|start [-] up|boot|reboot|restart)"
+    "|@ (reboot|startup)"
     "|(at|on) [every|each] (start|launch|(daemon|system) (start|startup|boot))"
     "|when (the daemon|heartbeatd|it) starts [up]": Part(traits=Trait.STARTUP),
     "one [-] (off|time|shot)|just once": Part(traits=Trait.ONCE | Trait.WEAK),
