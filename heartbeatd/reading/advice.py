@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from heartbeatd.model import Problem, Severity, Task, TaskKind, TaskState
 from heartbeatd.reading.dialects import mood, sections
 from heartbeatd.reading.document.node import Kind, Node
-from heartbeatd.reading.doubts import beside_live_section, doubts, doubts_in_heartbeat
+from heartbeatd.reading.doubts import beside_live_section, doubt_about_title, doubts, doubts_in_heartbeat
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.unheeded import stray_cadence, unheeded_fields, unheeded_times, unheeded_title
 from heartbeatd.reading.unrun import unrun_context, unrun_tasks
@@ -31,6 +31,7 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
             yield from unheeded_fields(found)
             yield from _aimless(draft)
             yield from unheeded_title(title, draft, task)
+            yield from doubt_about_title(title, draft)
             yield from stray_cadence(found, task)
             yield from doubts_in_heartbeat(draft, found.every_heartbeat)
         elif not draft.has_schedule_field:

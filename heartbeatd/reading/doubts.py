@@ -6,9 +6,9 @@ from itertools import chain
 
 from heartbeatd.model import Problem, Severity
 from heartbeatd.reading.dialects import handover, logs, mood, sections
+from heartbeatd.reading.dialects.clauses import first_clause
 from heartbeatd.reading.dialects.cue import Cue
-from heartbeatd.reading.dialects.events import is_event
-from heartbeatd.reading.dialects.slots import first_clause
+from heartbeatd.reading.dialects.events import is_event, occasion_in
 from heartbeatd.reading.document.fields import Key, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -22,6 +22,10 @@ _MAY_BE_EVENT = (
     "Add “(on demand)” to its heading to stop that, or “(every heartbeat)” to confirm it."
 )
 _MAY_BE_UNWANTED = "This says “{}”, but it runs as the heartbeat. Put “Enabled: no” at the top of the file to stop it."
+_MAY_BE_OTHER_FILE = (
+    "The title “{}” suggests {}, but this runs at every heartbeat. "
+    "Put “Schedule: on demand” under the title to stop that, or an “Interval:” to confirm it."
+)
 _MAY_DESCRIBE = (
     "Under “{}”, this may only describe something, but it runs as a task. "
     "Say what to do to confirm it, or move it under “Notes”."
@@ -80,10 +84,21 @@ def doubts_in_heartbeat(default: Draft, confirmed: set[Node]) -> Iterator[Proble
         ):
             message = f"{_MAY_BE_STOPPED.format(node.text)}, or “(every heartbeat)” to confirm it."
             yield Problem(node.line, Severity.WARNING, message)
-        elif occasion := _opening_occasion(node):
+        elif occasion := _opening_occasion(node, body):
             yield Problem(node.line, Severity.WARNING, _MAY_BE_EVENT.format(occasion))
         elif _may_be_record(node, body):
             yield Problem(node.line, Severity.WARNING, _MAY_BE_RECORD.format(node.text))
+
+
+def doubt_about_title(title: Node | None, default: Draft) -> Iterator[Problem]:
+    """A whole file may be a page of status, or meant for an occasion, where nothing says how often it runs."""
+    if title is None or default.heads or any(mood.has_empty_box(node) for node in default.body):
+        return
+    name = without_asides(title.text)
+    if terms("record_title").ends(name) and not any(mood.orders_check(node.text) for node in default.body[:3]):
+        yield Problem(default.line, Severity.WARNING, _MAY_BE_OTHER_FILE.format(name, "a record"))
+    elif terms("maybe_event").fills(name):
+        yield Problem(default.line, Severity.WARNING, _MAY_BE_OTHER_FILE.format(name, "an event"))
 
 
 def _may_be_record(section: Node, heartbeat: set[Node]) -> bool:
@@ -103,14 +118,17 @@ def _heads_others_jobs(section: Node) -> bool:
     )
 
 
-def _opening_occasion(section: Node) -> str:
+def _opening_occasion(section: Node, heartbeat: set[Node]) -> str:
     """In its title, its first sentence or the first column of its table."""
     columns = (plain(table.cells[0]) for table in section.children[:1] if table.kind is Kind.TABLE)
     if words := next(filter(terms("maybe_event").fills, (without_asides(section.text), *columns)), ""):
         return words
-    sentences = (node for node in section.children[:1] if node.kind is Kind.PARAGRAPH and not node.field)
-    clauses = (first_clause(node.text) for node in sentences if not node.children)
-    return next(filter(is_event, clauses), "")
+    for first in section.children[:1]:
+        clause = first_clause(first.text) if first.kind is Kind.PARAGRAPH and not first.field else ""
+        is_case = first in heartbeat and terms("condition_opener").starts(clause) and occasion_in(first, clause)
+        if is_case if first.children else is_event(clause):
+            return clause
+    return ""
 
 
 def beside_live_section(root: Node) -> set[Node]:

@@ -11,6 +11,7 @@ from heartbeatd.reading.vocabulary import terms
 
 _SETTING = re.compile(r"\[[\w.]+\]|[\w.-]+ ?(?::|= ?.+|: ?\S+)")
 _JSON = re.compile(r'[{\[]\s*["{}\]]')
+_BARE_CRON = re.compile(r"(?:[\d*/,-]+ +){4}[\d*/,-]+(?: +#.*)?")
 _LINES = (Kind.ITEM, Kind.PARAGRAPH)
 _OUTVOTED_AT = 2
 
@@ -22,7 +23,9 @@ def lacks_work(work: set[Node], found: Sorted, title: Node | None) -> bool:
         return True
     if any(map(_demands, work)):
         return False
-    if any(sections.names_work(name) and not logs.hints_at_log(name) for node in body for name in _names(node)):
+    if any(
+        sections.names_work(name) and not logs.hints_at_log(name) for node in _over(work, body) for name in _names(node)
+    ):
         return False
     if any(node.level and " " in node.text and mood.opens_with_request(node.text) for node in body):
         return False
@@ -91,6 +94,11 @@ def _demands(node: Node) -> bool:
     return mood.asks(node) and not is_label
 
 
+def _over(work: set[Node], body: list[Node]) -> list[Node]:
+    """The blocks that hold some of the work. An empty `Tasks` says nothing of the text beside it."""
+    return [node for node in body if not work.isdisjoint(node.walk())]
+
+
 def _names(node: Node) -> tuple[str, ...]:
     return node.cells[:1] if node.kind is Kind.TABLE and node.children else (node.text,) * node.is_title
 
@@ -107,6 +115,8 @@ def _may_ask(line: Node, *, has_heading: bool) -> bool:
 
 
 def _is_data(code: str) -> bool:
-    """JSON, or settings that hold no order."""
+    """JSON, or settings and cron times that hold no order."""
     lines = [line.strip() for line in code.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return _JSON.match(code) is not None or all(map(_SETTING.fullmatch, lines))
+    return _JSON.match(code) is not None or all(
+        _SETTING.fullmatch(line) or _BARE_CRON.fullmatch(line) for line in lines
+    )

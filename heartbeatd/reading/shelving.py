@@ -27,6 +27,8 @@ def shelving_reason(
         return marks.PLACEHOLDER
     if node.kind is Kind.TABLE and logs.is_table_of_records(node, today):
         return marks.LOG
+    if timing and title and _is_mode(node, timing.words(text), timing, title):
+        return marks.MODE
     if marks.has_struck_schedule(node):
         return marks.STRUCK
     if timing and marks.is_crossed_out(node):
@@ -61,6 +63,12 @@ def doubt_about_shelving(node: Node, reason: str, *, is_job: bool) -> str:
     is_signed = any(sign in node.source for sign in (*marks.OFF_SIGNS, *marks.CROSSES))
     has_order = any(mood.asks(line) and not line.checked for line in node.walk() if not line.level)
     return marks.MAYBE_STOPPED * (has_order and not (is_plain or is_signed))
+
+
+def _is_mode(line: Node, name: str, timing: Timing, title: Node) -> bool:
+    """Under `Intervals`, `Busy: every minute` is no job. It would be a costly one, with nothing to do."""
+    is_pace = not line.children and timing.cues[0].is_frequency and terms("pace_title").ends(title.text) is not None
+    return is_pace and terms("mode_name").fills(name) and not mood.gives_order(name)
 
 
 def _is_standing_order(ticked: Node, title: Node | None) -> bool:

@@ -106,11 +106,12 @@ class Sorter:
             return is_in_task and not timing and not node.level
         if reason or (timing and _is_plainly_a_task(node, timing)):
             return False
-        return node.is_context or (node.is_title and sections.is_rules_section(node, text))
+        is_name = node.is_title or (node.ordered and bool(node.children) and not mood.gives_order(text))
+        return node.is_context or (is_name and sections.is_rules_section(node, text))
 
     def _quote(self, node: Node, scope: Scope) -> None:
         is_top = scope.heading is None or scope.heading.level == 1
-        is_general = is_top or (bool(node.level) and terms("when_to_speak").found_in(node.text) is not None)
+        is_general = is_top or (node.is_title and terms("when_to_speak").found_in(node.text) is not None)
         is_shared = is_general and scope.cue is None and scope.owner is self._found.default
         owner = self._found.context if is_shared else scope.owner
         pending = [node]

@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
+from heartbeatd.reading.dialects.clauses import first_clause
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import OCCASION, is_event, occasion_in
 from heartbeatd.reading.dialects.mood import is_rule_line, starts_with_verb
 from heartbeatd.reading.dialects.prose import glossed_heartbeat, since_last_run
 from heartbeatd.reading.dialects.sentences import later_cue, opening_cue
-from heartbeatd.reading.dialects.slots import find_cue, first_clause, is_bare_schedule, own_cue
+from heartbeatd.reading.dialects.slots import find_cue, is_bare_schedule, own_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Field, Key, normal_label
 from heartbeatd.reading.document.markup import asides, plain, unquoted, without_asides
 from heartbeatd.reading.document.node import Kind, Node

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from heartbeatd.model import Problem, Severity, Task
 from heartbeatd.reading.dialects import mood
 from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.openings import opening_adjective
 from heartbeatd.reading.dialects.prose import may_be_users_day
-from heartbeatd.reading.dialects.slots import opening_adjective
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -29,6 +29,7 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
             continue
         mention = _mention(node) or (_adjective(node) if is_default else None)
         mention = mention or (_hours(node) if task.assumptions and not is_default else None)
+        mention = mention or (_unread_field(node) if task.assumptions and not is_default else None)
         guard = _daily_guard(node) if is_default else None
         mention = guard or mention
         if mention is None or any(mention.casefold() in words for words in heeded):
@@ -63,6 +64,11 @@ def _hours(node: Node) -> str | None:
     """`If it is between 8 and 10am` would fail at a time that we assumed."""
     hours = terms("window").found_in(node.text) if terms("condition_opener").starts(node.text) else None
     return hours[0].strip() if hours and not terms("quiet").found_in(node.text) else None
+
+
+def _unread_field(node: Node) -> str | None:
+    """`When: after the last delivery`, in a task whose time we assumed."""
+    return plain(node.field.value) if node.field and node.key in TIMING_KEYS and not node.children else None
 
 
 def _daily_guard(node: Node) -> str | None:

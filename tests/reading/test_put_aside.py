@@ -132,6 +132,9 @@ def test_a_plain_check_outweighs_such_an_opening():
         ("## Vents\n- Trigger: the heartbeat that follows 9am on Mondays\n- Open them", 4, "not read as a schedule"),
         ("## Lessons\n- 03-11 too much cobalt", 3, "reads like a record"),
         ("Every day at 8:00:\n- Sweep\n\nWhen a pupil signs up:\n- Add a shelf", 6, "taken as an event"),
+        ("## Session-end routine\n- Save the recipes", 3, "sounds like an event"),
+        ("## Glazes\nWhen mixing a batch:\n- Weigh the cobalt", 3, "sounds like an event"),
+        ("## Count (daily)\nWhen: once the pupils have left\n- Count the pots", 4, "not read as a schedule"),
         ("## First run\n- Register the kiln", 3, "sounds like an event"),
         ("## Reactions\n| Event | Action |\n|---|---|\n| Crack | Tell me |", 3, "sounds like an event"),
         ("## Extras (uncomment as you like)\n- Count the pots", 3, "should not run here"),
@@ -163,3 +166,44 @@ def test_a_command_among_the_rules_of_an_idle_file_is_pointed_out():
 @pytest.mark.parametrize("title", ["Before every release", "On demand"])
 def test_a_plain_event_gets_none(title):
     assert read(f"{CHECK}## {title}\n- Count the pots").problems == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Cost guard\n- Skip any task if it has just run.\n- Keep each answer under 5 lines.",
+        "1) Hourly\n- Read the cones\n2) Safety rules\n- Ask Jo before opening the door",
+        "## The glazer has no timer\nThe glazer is event-driven. It answers the potter.",
+        "## Setup\n- Mode: manual only\n- Room: the shed",
+        "Things that I mind.\n\n## Current state: stage 1 - disabled\nIt starts in May.\n\n## Later\nAsk Jo.",
+        "## 定时配置\n```\n0 * * * *  # 看窑\n```\n\n## 其他任务\n（无）",
+        "心跳说明：\n- 系统会自动读取这份清单",
+        "## How to update this file\n1. Change the date\n2. Add a row",
+    ],
+)
+def test_text_about_the_work_makes_no_heartbeat(text):
+    assert "Heartbeat" not in running(text)
+
+
+def test_checks_that_a_policy_lists_run():
+    assert "Cold kilns" in heartbeat_text("## Policy\nBe brief.\n\nSuggested checks:\n- Cold kilns\n- Wet clay")
+
+
+def test_modes_under_a_title_of_intervals_are_no_jobs():
+    text = f"{CHECK}## Polling intervals\n- Idle: hourly\n- Critical: every minute\n- Vents: every 2 hours"
+    assert list(running(text)) == ["Heartbeat", "Vents"]
+
+
+@pytest.mark.parametrize("setting", ["Studio hours start: 8:00", "Daily digest enabled: `no`", "Weekly digest: off"])
+def test_a_setting_is_no_task(setting):
+    assert running(f"- Check the kiln\n- {setting}") == {"Heartbeat": BEAT}
+
+
+def test_a_lead_in_on_when_to_speak_is_context_for_every_task():
+    assert "At night" in read("## Kiln\n- Check it\n\n**When not to message:**\n- At night").shared_context
+
+
+@pytest.mark.parametrize("title", ["Studio status log", "Heartbeat - session startup"])
+def test_a_title_that_suggests_another_kind_of_file_is_pointed_out_until_a_cadence_confirms_it(title):
+    assert problems(read(f"# {title}\n\n- Load the recipes")) == [(3, "warning")]
+    assert problems(read(f"# {title}\nInterval: 1h\n\n- Load the recipes")) == []

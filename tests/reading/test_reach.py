@@ -120,6 +120,8 @@ def test_a_part_of_the_day_keeps_its_own_time_under_a_time_outside_it():
         ("## Every 6th cycle (~3 hours)\n- Check the kiln", "Mon 00:00 +3h"),
         ("## Every cycle (hourly)\n- Check the kiln", "Mon 00:00 +1h"),
         ("## Dawn (06:00-09:00)\nTrigger: the heartbeat fires at 07:00\n- Check the kiln", "Mon 07:00 +24h"),
+        ("## Count (daily)\nWhen: end of business day\n- Count the pots", "Mon 18:00 +24h"),
+        ("## 窑温\n检查频率：每 12 小时（用状态文件记下上次检查时间）\n- 看温度", "Mon 00:00 +12h"),
         ("- 配方：每周通读一遍", "Mon 09:00 +168h"),
     ],
 )

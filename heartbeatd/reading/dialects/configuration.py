@@ -1,7 +1,6 @@
 """A heading such as `Schedule` or 配置, which holds no task but the settings of what encloses it."""
 
 from heartbeatd.reading.dialects.cue import cue_of
-from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import WORK_KEYS, Field, Key, key_of, split_label
 from heartbeatd.reading.document.markup import asides, names_in, plain, without_asides
@@ -22,18 +21,7 @@ def without_settings_heading(node: Node) -> list[Node]:
     node.children = [child for child in node.children if not (child.field and child.field.value)]
     for child in node.children if fields else ():
         child.is_context = split_label(child.content) is not None and find_cue(child, child.text) is None
-    if first and first.field and first.field.label == node.text and split_label(first.text):
-        _shelve_other_modes(node.children, first.line)
     return [*fields, node]
-
-
-def _shelve_other_modes(lines: list[Node], usual: int) -> None:
-    """After `Normal: hourly`, `Busy: every minute` is no job. It would be a costly one, with nothing to do."""
-    for line in lines:
-        label, _ = split_label(line.text) or ("", "")
-        cue = find_cue(line, line.text) if terms("mode_name").fills(label) and not line.children else None
-        if cue and cue.is_frequency and not starts_with_verb(cue.rest):
-            line.shelved = f"it names no work, and line {usual} gives the cadence"
 
 
 def _as_setting(text: str, heading: str) -> str:

@@ -39,7 +39,7 @@ class Cue:
     @property
     def is_frequency(self) -> bool:
         is_rate = self.phrase is not None and any(part.per_day for part in self.phrase.parts)
-        return is_rate or bool(terms("duration").found_in(self.wording) or terms("hourly").found_in(self.wording))
+        return is_rate or any(terms(sort).found_in(self.wording) for sort in ("duration", "short_unit"))
 
 
 @lru_cache(maxsize=8192)

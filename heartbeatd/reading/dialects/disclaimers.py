@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from heartbeatd.reading.dialects.marks import DISABLED, ELSEWHERE
-from heartbeatd.reading.dialects.slots import find_cue, first_clause
+from heartbeatd.reading.dialects.clauses import first_clause
+from heartbeatd.reading.dialects.marks import DISABLED, ELSEWHERE, LABEL_BREAK
+from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, split_label
 from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -19,6 +20,8 @@ def find_disclaimer(root: Node) -> tuple[Node, str] | None:
     for node in _outside_tasks(root):
         if node.kind in (Kind.PARAGRAPH, Kind.ITEM) and terms("file_is_record").found_in(node.text):
             return node, ELSEWHERE
+    if title := next((node for node in root.children if node.level and _titles_off_state(node.text)), None):
+        return title, DISABLED
     reports = (node for node in root.children if node.level and terms("log").fills(node.text))
     firsts = (
         first for section in (root, *reports) for first in section.children[:1] if not (first.level or first.children)
@@ -37,6 +40,12 @@ def _outside_tasks(parent: Node) -> Iterator[Node]:
         if not (node.fields(TIMING_KEYS) or find_cue(node, node.text)):
             yield node
             yield from _outside_tasks(node)
+
+
+def _titles_off_state(title: str) -> bool:
+    """`Current state: stage 1 - disabled`."""
+    label, value = split_label(title) or ("", "")
+    return terms("file_state").fills(label) and terms("switched_off").fills(LABEL_BREAK.split(value)[-1])
 
 
 def _says_off(text: str) -> bool:

@@ -133,9 +133,18 @@ def _is_job(block: Node) -> bool:
 
 def _lists_checks(node: Node) -> bool:
     """Whatever its title says, a list that is mostly checks to make is work."""
+    if any(map(_leads_to_checks, node.children)):
+        return True
     entries = [child for child in node.children if child.kind in (Kind.ITEM, Kind.SECTION)]
     checks = sum(map(_is_check, entries))
     return checks > 1 and checks * 2 > len(entries)
+
+
+def _leads_to_checks(block: Node) -> bool:
+    """`Suggested checks:`, over a list that is not one of rules."""
+    is_named_so = block.is_lead_in and terms("checklist_label").fills(block.text) and not state_reason(block.text)
+    items = [child for child in block.children if child.kind is Kind.ITEM]
+    return is_named_so and bool(items) and not any(is_rule_line(item.text) for item in items)
 
 
 def _is_check(entry: Node) -> bool:

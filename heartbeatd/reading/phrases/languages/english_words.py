@@ -60,11 +60,12 @@ _ADVERBS = {
 }
 _DAY_PARTS = {
     "early (morning|mornings)|dawn": clock.EARLY_MORNING,
-    "morning|mornings|first thing [in the morning]": clock.MORNING,
+    "morning|mornings|first thing [in the morning]|start of [the] (workday|[business|working|work] day)": clock.MORNING,
     "lunchtime|lunch time|lunchtimes": clock.MIDDAY,
     "late (afternoon|afternoons)": clock.LATE_AFTERNOON,
     "afternoon|afternoons": clock.AFTERNOON,
-    "evening|evenings|end [-] of [the|-] day|eod|close of business": clock.EVENING,
+    "evening|evenings|eod|close of business": clock.EVENING,
+    "end [-] of [the|-] (workday|[business|working|work] day)": clock.EVENING,
     "late [at|-] night": clock.LATE_NIGHT,
     "night|nights|overnight|nighttime": clock.NIGHT,
     "daytime|day time": clock.DAYTIME,
