@@ -7,7 +7,7 @@ from heartbeatd.reading.dialects import mood, sections
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.doubts import beside_live_section, doubt_about_title, doubts, doubts_in_heartbeat
 from heartbeatd.reading.draft import Draft, Sorted
-from heartbeatd.reading.unheeded import stray_cadence, unheeded_fields, unheeded_times, unheeded_title
+from heartbeatd.reading.unheeded import stray_cadence, unheeded_fields, unheeded_half, unheeded_times, unheeded_title
 from heartbeatd.reading.unrun import unrun_context, unrun_tasks
 
 
@@ -29,13 +29,14 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
         if draft is found.default:
             yield from unheeded_times(draft, task, is_default=True)
             yield from unheeded_fields(found)
-            yield from _aimless(draft)
+            yield from () if found.every_heartbeat else _aimless(draft)
             yield from unheeded_title(title, draft, task)
             yield from doubt_about_title(title, draft)
             yield from stray_cadence(found, task)
             yield from doubts_in_heartbeat(draft, found.every_heartbeat)
         elif not draft.has_schedule_field:
             yield from unheeded_times(draft, task, is_default=False)
+            yield from unheeded_half(draft, task)
 
 
 def _aimless(default: Draft) -> Iterator[Problem]:

@@ -165,7 +165,8 @@ def _names_state(title: str) -> bool:
 def _remarks(draft: Draft) -> Iterator[str]:
     """What is said about the task, as opposed to what it is to do."""
     head = draft.heads[0]
-    yield from filter(None, map(_note, head.children))
+    for note in filter(None, map(_note, head.children)):
+        yield from (note, *(aside[1] for aside in asides(note)))
     for title in draft.groups[-1:]:
         yield from (node.text for node in title.children[:1] if node.kind is Kind.PARAGRAPH and node is not head)
 

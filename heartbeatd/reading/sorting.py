@@ -264,6 +264,7 @@ def _may_be_others(node: Node, words: str, timing: Timing, scope: Scope) -> bool
     """A task that is written out with fields is ours, unless one of its own lines names another runner."""
     lines = (words, *(source.text for source in timing.sources))
     is_listed = scope.under_other_scheduler or any(map(handover.is_tagged_with_scheduler, lines))
+    is_listed = is_listed or handover.ends_in_cron(words)
     label, _ = split_label(node.text) or ("", "")
     is_listed = is_listed or (node.kind is Kind.ITEM and handover.names_scheduler(label) and not mood.asks(node))
     return (is_listed and (node.literal or not node.fields(WORK_KEYS))) or handover.names_other_runner(node)

@@ -14,6 +14,7 @@ from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import find_schedule_mention
+from heartbeatd.reading.phrases.part import DAILY
 from heartbeatd.reading.task_fields import fits
 from heartbeatd.reading.vocabulary import terms
 
@@ -30,12 +31,12 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
         mention = _mention(node) or (_adjective(node) if is_default else None)
         mention = mention or (_hours(node) if task.assumptions and not is_default else None)
         mention = mention or (_unread_field(node) if task.assumptions and not is_default else None)
-        guard = _daily_guard(node) if is_default else None
+        guard = _daily_guard(node) or _told_when(node) if is_default else None
         mention = guard or mention
         if mention is None or any(mention.casefold() in words for words in heeded):
             continue
         has_clock = terms("clock").found_in(mention) is not None
-        names_day = has_clock and terms("weekday_prefix").found_in(mention) and node.kind is Kind.PARAGRAPH
+        names_day = has_clock and terms("weekday_prefix").found_in(mention)
         recurs = bool(terms("recurrence_opener").found_in(mention) or names_day)
         is_cap = terms("cap_opener").ends(node.text.partition(mention)[0]) is not None
         is_placed = (
@@ -52,6 +53,37 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
                 f"If it is one, put it first in a list item: “- {mention}: …”."
             )
             yield Problem(node.line, Severity.WARNING if is_likely else Severity.HINT, message)
+
+
+def unheeded_half(draft: Draft, task: Task) -> Iterator[Problem]:
+    """The task's own line names the days or the time that its schedule lacks, but as part of a sentence."""
+    cue = draft.cue
+    if cue is None or cue.phrase is None or cue.is_weak or cue.warning or cue.is_frequency or not draft.opening:
+        return
+    if cue.phrase.expression or cue.phrase.every_heartbeat:
+        return
+    half = None
+    if not cue.phrase.has_clock_time:
+        mention = find_schedule_mention(draft.opening[:CUE_REACH])
+        closing = _CLOCK.search(draft.opening[-CUE_REACH:]) if terms("clock").ends(draft.opening) else None
+        half = mention if mention and terms("clock").found_in(mention) else closing and closing[0]
+    elif not any(part.says_days or part.is_limited for part in cue.phrase.parts):
+        half = _days_in(draft.opening)
+    if half:
+        message = (
+            f"“{half}” is not read as part of the schedule, so this runs {task.schedule_words}. "
+            f"If it is, put it beside “{cue.wording}”."
+        )
+        yield Problem(draft.line, Severity.WARNING, message)
+
+
+def _days_in(work: str) -> str | None:
+    """`Weekly review` and `sweep on Fridays`, but not `sum up Friday's sales`."""
+    name = opening_adjective(work)
+    if name and name.phrase and any(part.days or part.period not in (None, DAILY) for part in name.phrase.parts):
+        return name.wording
+    day = terms("day_name").found_in(work)
+    return day[0] if day and not terms("possessive").starts(work[day.end() :]) else None
 
 
 def _mention(node: Node) -> str | None:
@@ -76,6 +108,13 @@ def _daily_guard(node: Node) -> str | None:
     is_guard = terms("condition_opener").starts(node.text) and terms("not_yet_today").found_in(node.text)
     clock = _CLOCK.search(node.text[:CUE_REACH]) if is_guard else None
     return clock[0] if clock else None
+
+
+def _told_when(node: Node) -> str | None:
+    """`When to check: Friday after lunch`. The label often heads a condition, so it is no schedule field."""
+    label, value = split_label(node.text) or ("", "")
+    is_timed = terms("clock").found_in(value) or terms("day_name").found_in(value)
+    return plain(value) if is_timed and terms("when_label").fills(label) else None
 
 
 def _unknown_tag(node: Node) -> str | None:

@@ -207,3 +207,43 @@ def test_a_lead_in_on_when_to_speak_is_context_for_every_task():
 def test_a_title_that_suggests_another_kind_of_file_is_pointed_out_until_a_cadence_confirms_it(title):
     assert problems(read(f"# {title}\n\n- Load the recipes")) == [(3, "warning")]
     assert problems(read(f"# {title}\nInterval: 1h\n\n- Load the recipes")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Hourly: read the cones - paused (no clay)",
+        "- Hourly: read the cones ⏸️",
+        "- 每小时：看窑温 **⏸️ 已暂停（等新泥）**",
+        "- Cones: cron `read-cones` (every 5 min)",
+        "- 07:00 Fetch the forecast - cron",
+        "## Sweep (every 6 hours)\n- Automated by a cron job",
+    ],
+)
+def test_a_mark_at_the_end_of_a_job_stops_it(text):
+    assert [task.state for task in read(text).tasks] == ["inactive"]
+
+
+@pytest.mark.parametrize("text", ["- Builds - Jenkins (hourly)", "- Hourly: check the schedulers - cron"])
+def test_a_scheduler_at_the_end_of_a_job_may_be_its_subject(text):
+    assert [task.state for task in read(text).tasks] == ["active"]
+
+
+def test_ticks_under_a_lead_in_that_tells_of_the_past_stay_out_of_the_heartbeat():
+    reading = read("## Kiln\n- Check the cones\n\nRepairs finished:\n- ✅ Replaced the door seal")
+    assert [task.lines for task in reading.tasks if task.state == "active"] == [(1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("## Manual restart procedure\n1. Stop the fan", 1),
+        ("## 手动重启流程\n1. 关掉风扇", 1),
+        ("## Session bootstrap checklist\n- Read the notes", 1),
+        ("## Hours\nWhen to check: Friday after 3pm\nCheck the hours.", 2),
+        ("| 任务 | 频率 | 说明 |\n|---|---|---|\n| 索引 | 每周一 | 自动更新（已禁用） |", 3),
+    ],
+)
+def test_work_that_may_be_meant_for_another_time_runs_with_a_warning(text, line):
+    reading = read(text)
+    assert (reading.tasks[0].state, problems(reading)) == ("active", [(line, "warning")])

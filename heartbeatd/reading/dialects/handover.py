@@ -2,6 +2,7 @@
 
 import re
 
+from heartbeatd.reading.dialects.clauses import breaks_in
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, split_label
 from heartbeatd.reading.document.markup import asides, without_asides
@@ -79,6 +80,14 @@ def is_about_watching(title: str) -> bool:
 def is_tagged_with_scheduler(text: str) -> bool:
     """`(cron)` after a job may say who runs it, or only how its time is written."""
     return any(_is_scheduler_tag(aside[1]) for aside in asides(text))
+
+
+def ends_in_cron(words: str) -> bool:
+    """`Backup - cron`. Another name in that place, as in `Builds - Jenkins`, is more often what the job is about."""
+    bare = without_asides(words)
+    tails = (bare[mark.end() :].strip() for mark in breaks_in(bare, labels_only=True)[-1:])
+    is_tagged = any(terms("cron").starts(tail) and _is_scheduler_tag(tail) for tail in tails)
+    return is_tagged and not terms("oversight").starts(words)
 
 
 def _is_scheduler_tag(words: str) -> bool:

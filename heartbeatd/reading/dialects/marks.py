@@ -80,7 +80,7 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     # In a list, "Backups: done" reports on something, where "Backups - done" marks the item itself.
     is_mark = (is_title or ":" not in breaks[-1][0] or last.isupper()) and not terms("step").starts(text)
     is_mark = is_mark and not (len(breaks) > 1 and all("→" in each[0] for each in breaks))  # A chain of steps.
-    reason = state_reason(last) if is_mark else ""
+    reason = state_reason(last) or DISABLED * (state_reason(without_asides(last)) == DISABLED) if is_mark else ""
     return Marked(text[: breaks[-1].start()], reason, terms("stop_verb").fills(last)) if reason else None
 
 
@@ -155,7 +155,7 @@ def has_struck_schedule(node: Node) -> bool:
 
 def is_crossed_out(node: Node) -> bool:
     line = node.content.strip("*_ \ufe0f")
-    return line.startswith(CROSSES) or line.endswith(CROSSES[:-1])
+    return line.startswith(CROSSES) or line.endswith((*CROSSES[:-1], *OFF_SIGNS))
 
 
 def field_reason(node: Node) -> str:

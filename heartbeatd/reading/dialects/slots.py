@@ -6,6 +6,7 @@ from dataclasses import replace
 from heartbeatd.reading.dialects.clauses import BREAK, LONGEST_SLOT, breaks_in, first_clause, trimmed, word_ends
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import event_in
+from heartbeatd.reading.dialects.halves import with_other_half
 from heartbeatd.reading.dialects.logs import is_edit_note
 from heartbeatd.reading.dialects.openings import (
     continues_schedule,
@@ -47,6 +48,7 @@ def _cue_in(node: Node, text: str) -> Cue | None:
     cue = cue or event_in(text, first_clause(text).strip(), is_title=node.is_title)
     if cue and node.kind is Kind.PARAGRAPH and not node.is_lead_in and not _stands_in_prose(cue, text):
         return None
+    cue = cue and with_other_half(cue, text)
     if cue and is_title and terms("adjective").fills(cue.wording) and text == cue.wording + cue.rest:
         cue = replace(cue, rest=text)  # 每日检查 is a name, as a whole.
     if cue and is_title and _leaves_out_a_time(cue):
@@ -151,6 +153,7 @@ def _bracketed(text: str, *, is_title: bool) -> Cue | None:
     for aside in asides(text[:CUE_REACH])[:_MOST_PARTS]:
         before, after = text[: aside.start()], text[aside.end() :]
         ends_clause = not has_words(without_asides(after)) or BREAK.match(after.strip()) or BREAK.match(after)
+        ends_clause = ends_clause or is_bare_schedule(after)
         if not (is_title or ends_clause or not has_words(before)) or is_edit_note(aside[1]):
             continue
         if cue := _in_aside_words(aside[1], is_title=is_title):

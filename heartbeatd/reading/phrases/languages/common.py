@@ -99,6 +99,7 @@ RULES: list[Rule | Terminal] = [
     # Clauses
     Rule("clause", "<day_set_or_range>", dates.clause),
     Rule("clause", "<times>|<hours>"),
+    Rule("clause", r"<named_hours> \( <hours> \)", lambda _, stated: stated),
     Rule("clause", "<dotted_time+_comma_or_and>", hours.beside_days),
     Rule("clause", "<count>", repeats.count),
     Rule("clause", "<duration>", repeats.every_bare),

@@ -103,6 +103,7 @@ _HOURS = [
         "clause", "<_at> <digits> ^ h ^ [<digits>]|<_at> <digits> ^ h", lambda *time: hours.at((hours.spoken(*time),))
     ),
     Rule("clause", "(<_every>|once (a|per)) (<times>|<hours>)", hours.every_part),
+    Rule("clause", "<_every> <named_time>", lambda time: repeats.recurring(hours.at((time,)))),
     Rule("clause", "once [,] [<_about>] <span>", lambda span: Part(spans=(span,), period=DAILY, traits=Trait.RECURS)),
     Rule("clause", "[on|at] [the] first (heartbeat|beat|check|run) after <time>", hours.first_after),
     Rule("clause", "[<_at>] <time+_and_at> <_every> <day_part>", hours.at_every),
