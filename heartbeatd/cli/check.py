@@ -114,7 +114,7 @@ def _print_tasks(file: CheckedFile) -> None:
             mark, colour = _STATE_MARKS[task.state]
             where = click.style(f"{task.id} · {_line_span(task.lines)}", dim=True)
             click.echo(f"{click.style(mark, fg=colour)} {click.style(one_line(task.title), bold=True)}  {where}")
-            print_details(_details(task, file.runs[task.id]))
+            print_details(_details(task, file.runs[task.id], file.reading.zone))
             click.echo()
     if inactive := [task for task in tasks if task.state is TaskState.INACTIVE]:
         click.secho("Listed, but not run", bold=True)
@@ -132,11 +132,13 @@ def print_details(details: Iterable[tuple[str, str]]) -> None:
             click.echo(f"  {click.style(label.ljust(_LABEL_WIDTH), dim=True)}  {text}")
 
 
-def _details(task: Task, runs: list[datetime]) -> Iterator[tuple[str, str]]:
+def _details(task: Task, runs: list[datetime], file_zone: tzinfo) -> Iterator[tuple[str, str]]:
     if task.state is TaskState.ERROR:
         yield "held", f"until the error in {task.reason.partition(':')[0]} is mended"
         return
     yield "when", task.schedule_words or task.reason
+    zone = zone_name(task.zone)
+    yield "zone", "" if zone == zone_name(file_zone) or zone in task.schedule_words else zone
     yield "start it", f"heartbeatd run {task.id}" if task.state is TaskState.MANUAL else ""
     yield from (("assumed", assumption) for assumption in task.assumptions)
     yield "next", run_list(runs)

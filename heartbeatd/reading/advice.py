@@ -7,7 +7,8 @@ from heartbeatd.reading.dialects import mood, sections
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.doubts import beside_live_section, doubt_about_title, doubts, doubts_in_heartbeat
 from heartbeatd.reading.draft import Draft, Sorted
-from heartbeatd.reading.unheeded import stray_cadence, unheeded_fields, unheeded_half, unheeded_times, unheeded_title
+from heartbeatd.reading.unheeded import stray_cadence, unheeded_fields, unheeded_times, unheeded_title
+from heartbeatd.reading.unjoined import unjoined_half
 from heartbeatd.reading.unrun import unrun_context, unrun_tasks
 
 
@@ -24,6 +25,7 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
     for draft, task in tasks.items():
         if task.state is TaskState.ACTIVE and draft is not found.default:
             yield from doubts(draft, sidelined)
+            yield from unjoined_half(draft, task)
         if task.state is not TaskState.ACTIVE or task.kind is not TaskKind.PROMPT:
             continue
         if draft is found.default:
@@ -36,7 +38,6 @@ def advice(root: Node, title: Node | None, found: Sorted, tasks: dict[Draft, Tas
             yield from doubts_in_heartbeat(draft, found.every_heartbeat)
         elif not draft.has_schedule_field:
             yield from unheeded_times(draft, task, is_default=False)
-            yield from unheeded_half(draft, task)
 
 
 def _aimless(default: Draft) -> Iterator[Problem]:

@@ -12,11 +12,11 @@ from heartbeatd.reading.document.markup import plain, unquoted
 from heartbeatd.reading.document.node import Node
 from heartbeatd.reading.draft import Draft
 from heartbeatd.reading.phrases import BadSchedule, Phrase, ScheduleOptions, parse_condition
-from heartbeatd.reading.preamble import zone_in
 from heartbeatd.reading.prompt_text import joined
 from heartbeatd.reading.scheduling import build
 from heartbeatd.reading.task_fields import OPTIONS, bare_value, fenced_value, is_switch
 from heartbeatd.reading.vocabulary import terms
+from heartbeatd.reading.zoning import zone_in
 
 PAST = "its date has passed"
 _KINDS = {Key.REMIND: TaskKind.REMIND, Key.RUN: TaskKind.COMMAND}

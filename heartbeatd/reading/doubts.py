@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from itertools import chain
 
 from heartbeatd.model import Problem, Severity
-from heartbeatd.reading.dialects import handover, logs, mood, sections
+from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.clauses import first_clause
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import is_event, occasion_in
-from heartbeatd.reading.document.fields import Key, split_label
+from heartbeatd.reading.document.fields import WORK_KEYS, Key, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft
 from heartbeatd.reading.task_fields import bare_value, is_switch
 from heartbeatd.reading.vocabulary import terms
 
-_MAY_BE_STOPPED = "“{}” may mean that this should not run here, but it does run. Add “(paused)” to stop it"
+_MAY_BE_STOPPED = "“{}” may mean that this should not run here, but it does run. Add “(paused)” to its title to stop it"
 _MAY_BE_EVENT = (
     "“{}” sounds like an event, but this section runs at every heartbeat. "
     "Add “(on demand)” to its heading to stop that, or “(every heartbeat)” to confirm it."
@@ -43,7 +43,8 @@ def doubts(draft: Draft, sidelined: set[Node]) -> Iterator[Problem]:
     titles = (title.text for title in draft.groups if title in sidelined or _title_may_stop(title, draft.cue))
     said = draft.cue.wording if draft.cue else ""
     tags = filter(_tag_may_stop, (aside[1] for aside in asides(draft.heads[0].text) if aside[1] != said))
-    if words := next(chain(titles, tags, filter(_may_stop, _remarks(draft))), None) or _unknown_status(draft):
+    hints = chain(titles, tags, filter(_may_stop, _remarks(draft)), _loose_states(draft))
+    if words := next(hints, None) or _unknown_status(draft):
         message = f"{_MAY_BE_STOPPED.format(words)}, or an “Enabled: yes” field to confirm it."
         yield Problem(draft.line, Severity.WARNING, message)
     elif title := _describing_title(draft):
@@ -169,6 +170,15 @@ def _remarks(draft: Draft) -> Iterator[str]:
         yield from (note, *(aside[1] for aside in asides(note)))
     for title in draft.groups[-1:]:
         yield from (node.text for node in title.children[:1] if node.kind is Kind.PARAGRAPH and node is not head)
+
+
+def _loose_states(draft: Draft) -> Iterator[str]:
+    """`paused` as a line, a clause or the end of the prompt, where it may also be what the work is about."""
+    head = draft.heads[0]
+    lines = (child.text for child in head.children if not (child.field or child.children))
+    tags = (aside[1] for work in head.fields(WORK_KEYS) for aside in asides(work.text)[-1:])
+    clauses = (clause.strip() for clause in re.split("[,，:：]", draft.opening))
+    return (words for words in chain(lines, tags, clauses) if marks.state_reason(words) == marks.DISABLED)
 
 
 def _note(node: Node) -> str:

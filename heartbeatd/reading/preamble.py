@@ -1,7 +1,6 @@
 """What holds for the whole file: its title, zone, cadence, and active and quiet hours."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import time, tzinfo
 
@@ -14,17 +13,16 @@ from heartbeatd.reading.dialects.sections import is_rules_section, rules_section
 from heartbeatd.reading.dialects.sentences import opening_cue
 from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
-from heartbeatd.reading.document.markup import asides, without_asides
+from heartbeatd.reading.document.markup import without_asides
 from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.phrases import parse_window
 from heartbeatd.reading.task_fields import bare_value, is_switch
 from heartbeatd.reading.timing import field_cues
 from heartbeatd.reading.vocabulary import terms
-from heartbeatd.schedule import resolve_zone
+from heartbeatd.reading.zoning import file_zone, zone_in
 
 _SMALL_HOURS = time(2)
 _DISCLAIMED = "This says that the file is not to be run, so nothing in it runs. If it should, drop these words."
-_NAME_END = re.compile(r"[,;()，；（）。]|\.(?: |$)| unless ")
 
 
 @dataclass
@@ -70,8 +68,7 @@ def read_preamble(root: Node, title: Node | None, zone: tzinfo) -> Preamble:
         preamble.problems.append(Problem(line.line, Severity.WARNING, _DISCLAIMED))
     for node in [child for section in rules_sections(root) for child in section.fields({Key.TIMEZONE})][:1]:
         _take_setting(node, preamble)
-    sentences = (node for node in root.children if node.kind in (Kind.PARAGRAPH, Kind.COMMENT))
-    preamble.zone = _stated_zone([*filter(None, [title]), *sentences], preamble.zone)
+    preamble.zone = file_zone(root, title, preamble.zone)
     _raise_file_fields(root)
     others: list[Node] = []
     for node in root.children:
@@ -119,25 +116,6 @@ def _take_setting(node: Node, preamble: Preamble) -> bool:
             preamble.problems.append(Problem(node.line, Severity.WARNING, message))
         return True
     return is_switch(node) or (node.key is Key.ENABLED and bool(preamble.shelved))
-
-
-def _stated_zone(nodes: list[Node], configured: tzinfo) -> tzinfo:
-    """`All times are Pacific`, in the title or in a sentence outside any section."""
-    for node in nodes:
-        if opening := terms("zone_opener").found_in(node.text) or terms("zone_label").found_in(node.text):
-            with suppress(ValueError):
-                return zone_in(_NAME_END.split(node.text[opening.end() :])[0].strip(" :："), configured)
-    return configured
-
-
-def zone_in(value: str, configured: tzinfo) -> tzinfo:
-    """People often name a zone twice, as in `Asia/Tokyo (JST)`, or go on to another sentence."""
-    for name in (without_asides(value).strip(), *(aside[1] for aside in asides(value)), re.split(r"\. |。", value)[0]):
-        try:
-            return resolve_zone(name, configured)
-        except ValueError:
-            continue
-    return resolve_zone(value, configured)
 
 
 def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:

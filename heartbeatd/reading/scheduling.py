@@ -8,6 +8,7 @@ from itertools import pairwise
 from heartbeatd.model import Schedule
 from heartbeatd.reading.dialects.cue import Cue, parsed
 from heartbeatd.reading.phrases import BadSchedule, BuiltSchedule, Phrase, ScheduleOptions, build_schedule
+from heartbeatd.reading.phrases.part import DAILY
 
 _COMPARED_RUNS = 40
 
@@ -57,7 +58,18 @@ def _inherited(cue: Cue, parent: Cue) -> Cue:
     if parent.phrase is None:
         return cue
     warning = cue.warning or ("" if cue.is_complete else parent.warning)
+    if not (warning or parent.is_weak) and _overrules_days(cue.phrase, parent.phrase):
+        warning = (
+            f"“{cue.wording}” runs on all days, although it stands under “{parent.wording}”. "
+            "To keep to those days, give the time alone."
+        )
     return replace(cue, phrase=cue.phrase.within(parent.phrase), warning=warning)
+
+
+def _overrules_days(phrase: Phrase, parent: Phrase) -> bool:
+    """Under `Weekends`, `daily` may mean each of those days."""
+    is_daily = all(part.period == DAILY and not (part.days or part.is_limited) for part in phrase.parts)
+    return is_daily and all(part.days and not part.says_hours for part in parent.parts) and not parent.is_dated
 
 
 def restates(cue: Cue, parent: Cue | None, options: ScheduleOptions) -> bool:

@@ -1,6 +1,5 @@
 """Walk the tree and give every block to a task, to the default heartbeat or to the shared context."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
@@ -15,12 +14,12 @@ from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.identity import slug, title_of
 from heartbeatd.reading.limits import MAX_TASKS, LimitError
 from heartbeatd.reading.phrases import ScheduleOptions, find_schedule_mention
-from heartbeatd.reading.preamble import zone_in
 from heartbeatd.reading.scheduling import merged, restates
 from heartbeatd.reading.shelving import doubt_about_shelving, shelving_reason
 from heartbeatd.reading.task_fields import bare_value, fenced_value, fits
 from heartbeatd.reading.timing import Timing, lists_jobs, read_timing
 from heartbeatd.reading.vocabulary import terms
+from heartbeatd.reading.zoning import block_zone
 
 _RECORDS = (marks.LOG, marks.EXAMPLE, marks.PLACEHOLDER)
 _VERBATIM_KEYS = (Key.REMIND, Key.RUN, Key.GATE, Key.CONDITION)
@@ -173,7 +172,7 @@ class Sorter:
             scope = replace(scope, shelved=marks.LOG)
             self._found.problems.append(Problem(node.line, Severity.WARNING, marks.MAYBE_LOG))
         draft = self._open(node, title_of(node, words or _name_for(node, text, cue, scope)), scope)
-        draft.cue, draft.zone, draft.groups = cue, self._zone(node, scope), scope.titles
+        draft.cue, draft.zone, draft.groups = cue, self._zone(node, scope, cue.wording), scope.titles
         draft.has_schedule_field = any(source.field for source in timing.sources)
         if node.kind is not Kind.SECTION and not (draft.has_schedule_field and node.fields(WORK_KEYS)):
             if cue.is_weak and cue.assumption and not node.children:
@@ -220,11 +219,8 @@ class Sorter:
                 (draft.body if timing.keeps(child) else draft.heads).append(child)
                 self._visit_all(child.children, scope)
 
-    def _zone(self, node: Node, scope: Scope) -> tzinfo | None:
-        for child in node.fields({Key.TIMEZONE}):
-            with suppress(ValueError):  # The task's builder reports it.
-                return zone_in(bare_value(child), self._options.zone)
-        return scope.zone
+    def _zone(self, node: Node, scope: Scope, schedule: str = "") -> tzinfo | None:
+        return block_zone(node, schedule, self._options.zone) or scope.zone
 
 
 def _is_plainly_a_task(node: Node, timing: Timing) -> bool:

@@ -14,7 +14,6 @@ from heartbeatd.reading.document.node import Kind, Node
 from heartbeatd.reading.draft import Draft, Sorted
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.phrases import find_schedule_mention
-from heartbeatd.reading.phrases.part import DAILY
 from heartbeatd.reading.task_fields import fits
 from heartbeatd.reading.vocabulary import terms
 
@@ -53,37 +52,6 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
                 f"If it is one, put it first in a list item: “- {mention}: …”."
             )
             yield Problem(node.line, Severity.WARNING if is_likely else Severity.HINT, message)
-
-
-def unheeded_half(draft: Draft, task: Task) -> Iterator[Problem]:
-    """The task's own line names the days or the time that its schedule lacks, but as part of a sentence."""
-    cue = draft.cue
-    if cue is None or cue.phrase is None or cue.is_weak or cue.warning or cue.is_frequency or not draft.opening:
-        return
-    if cue.phrase.expression or cue.phrase.every_heartbeat:
-        return
-    half = None
-    if not cue.phrase.has_clock_time:
-        mention = find_schedule_mention(draft.opening[:CUE_REACH])
-        closing = _CLOCK.search(draft.opening[-CUE_REACH:]) if terms("clock").ends(draft.opening) else None
-        half = mention if mention and terms("clock").found_in(mention) else closing and closing[0]
-    elif not any(part.says_days or part.is_limited for part in cue.phrase.parts):
-        half = _days_in(draft.opening)
-    if half:
-        message = (
-            f"“{half}” is not read as part of the schedule, so this runs {task.schedule_words}. "
-            f"If it is, put it beside “{cue.wording}”."
-        )
-        yield Problem(draft.line, Severity.WARNING, message)
-
-
-def _days_in(work: str) -> str | None:
-    """`Weekly review` and `sweep on Fridays`, but not `sum up Friday's sales`."""
-    name = opening_adjective(work)
-    if name and name.phrase and any(part.days or part.period not in (None, DAILY) for part in name.phrase.parts):
-        return name.wording
-    day = terms("day_name").found_in(work)
-    return day[0] if day and not terms("possessive").starts(work[day.end() :]) else None
 
 
 def _mention(node: Node) -> str | None:

@@ -210,3 +210,9 @@ def test_an_editors_save_is_not_overwritten(file):
     with pytest.raises(HeartbeatError, match="changed"):
         insert_lines(file, b"- Older\n", 1, ["- Mine"])
     assert file.read_text() == "- Newer\n"
+
+
+def test_a_zone_that_a_heading_gives_is_said_back(file):
+    file.write_text("## Timetable (UTC)\n- 09:00: test the horn\n\n## Dock\n- 09:00: sweep")
+    rows = [line.split() for line in run("check", *CLOCK).stdout.splitlines()]
+    assert [row for row in rows if row[:1] == ["zone"]] == [["zone", "UTC"]]

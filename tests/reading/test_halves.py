@@ -37,6 +37,8 @@ def test_both_halves_count_wherever_they_stand(block, layout, days, time, work):
         ("Hourly: read the cones (09:00-12:00)", "Mon 09:00 +1h"),
         ("Daily at 7: open up (except Mondays)", "Tue 07:00 +24h"),
         ("Daily: open up (7:30)", "Mon 07:30 +24h"),
+        ("Read the cones: every 2 hours (09:00-18:00)", "Mon 09:00 +2h"),
+        ("清理烟道：每周五（17:00）", "Fri 17:00 +168h"),
     ],
 )
 def test_closing_brackets_give_what_the_schedule_leaves_open(line, runs):
@@ -77,6 +79,20 @@ def test_a_half_inside_the_sentence_gets_a_warning(line, runs, words):
     reading = read(f"- {line}")
     assert (when(reading.tasks[0]), problems(reading)) == (runs, [(1, "warning")])
     assert f"“{words}”" in reading.problems[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("- 17:00: lock up\n  - Weekdays only", 2),
+        ("## Lock up\n- Schedule: Fridays\n  - 17:00\n- Task: Lock the shed", 3),
+        ("## Lock up\n- Schedule: 17:00\n- Task: Lock the shed (weekends)", 3),
+        ("| Task | When | Notes |\n|---|---|---|\n| Lock up | 17:00 | weekends |", 3),
+        ("## 工作日\n- 每天 17:00：锁门", 2),
+    ],
+)
+def test_a_half_on_another_line_or_in_another_cell_gets_a_warning(text, line):
+    assert problems(read(text)) == [(line, "warning")]
 
 
 @pytest.mark.parametrize(

@@ -214,6 +214,9 @@ def test_a_title_that_suggests_another_kind_of_file_is_pointed_out_until_a_caden
     [
         "- Hourly: read the cones - paused (no clay)",
         "- Hourly: read the cones ⏸️",
+        "Daily at 9 (paused):\n- Read the cones",
+        "## Cones\n- Schedule: hourly (paused)\n- Task: Read the cones",
+        "| Task | When |\n|---|---|\n| Read the cones | 每小时（已暂停） |",
         "- 每小时：看窑温 **⏸️ 已暂停（等新泥）**",
         "- Cones: cron `read-cones` (every 5 min)",
         "- 07:00 Fetch the forecast - cron",
@@ -238,12 +241,14 @@ def test_ticks_under_a_lead_in_that_tells_of_the_past_stay_out_of_the_heartbeat(
     ("text", "line"),
     [
         ("## Manual restart procedure\n1. Stop the fan", 1),
+        ("- Hourly: read the cones\n  - paused", 1),
+        ("## Cones\n- Schedule: hourly\n- Task: List the orders (paused)", 1),
         ("## 手动重启流程\n1. 关掉风扇", 1),
         ("## Session bootstrap checklist\n- Read the notes", 1),
         ("## Hours\nWhen to check: Friday after 3pm\nCheck the hours.", 2),
         ("| 任务 | 频率 | 说明 |\n|---|---|---|\n| 索引 | 每周一 | 自动更新（已禁用） |", 3),
     ],
 )
-def test_work_that_may_be_meant_for_another_time_runs_with_a_warning(text, line):
+def test_work_that_may_be_stopped_or_meant_for_another_time_runs_with_a_warning(text, line):
     reading = read(text)
     assert (reading.tasks[0].state, problems(reading)) == ("active", [(line, "warning")])

@@ -16,14 +16,20 @@ from heartbeatd.reading.phrases import BadSchedule, Phrase
 def with_other_half(cue: Cue, text: str) -> Cue:
     """The other half stays among the line's words, since the task's id comes from those."""
     phrase = cue.phrase
-    if phrase is None or cue.is_weak or cue.warning or len(text) > CUE_REACH or not _is_plain(phrase):
+    if phrase is None or cue.is_weak or cue.warning or len(text) > CUE_REACH:
         return cue
     after_brackets = (cue_of(trimmed(text[aside.end() :])) for aside in asides(text) if cue.wording in aside[1])
     for other in chain(after_brackets, _slots(trimmed(cue.rest))):
-        if other and other.phrase and _is_plain(other.phrase):
-            with suppress(BadSchedule):  # Words that cannot complete the schedule are about something else.
-                phrase = _joined(phrase, other.phrase)
+        phrase = completed(phrase, other)
     return replace(cue, phrase=phrase)
+
+
+def completed(phrase: Phrase, other: Cue | None) -> Phrase:
+    """The phrase, with what it leaves open taken from the other words."""
+    if other and other.phrase and _is_plain(phrase) and _is_plain(other.phrase):
+        with suppress(BadSchedule):  # Words that cannot complete the schedule are about something else.
+            return _joined(phrase, other.phrase)
+    return phrase
 
 
 def _is_plain(phrase: Phrase) -> bool:
@@ -42,7 +48,6 @@ def _slots(words: str) -> Iterator[Cue | None]:
 
 
 def _joined(phrase: Phrase, other: Phrase) -> Phrase:
-    """Only what the first phrase leaves open is taken from the other."""
     has_time = any(part.says_hours for part in phrase.parts)
     if not has_time and all(part.times and not part.says_days for part in other.parts):
         return other.within(phrase)

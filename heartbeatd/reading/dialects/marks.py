@@ -158,11 +158,19 @@ def is_crossed_out(node: Node) -> bool:
     return line.startswith(CROSSES) or line.endswith((*CROSSES[:-1], *OFF_SIGNS))
 
 
+def _pauses_schedule(field: Node) -> bool:
+    """`Schedule: hourly (paused)`, but not `(paused at night)`."""
+    tags = (aside[1] for aside in asides(field.text[:CUE_REACH]))
+    return any(state_reason(tag) == DISABLED and not terms("part_time").found_in(tag) for tag in tags)
+
+
 def field_reason(node: Node) -> str:
     """Why an `Enabled` or `Status` field among the node's children, or a first line like `Paused.`, switches it off."""
     for opening in node.children[:1] if node.level else ():
         if opening.kind is Kind.PARAGRAPH and not opening.children and state_reason(opening.text) == DISABLED:
             return DISABLED
+    if node.lines and any(map(_pauses_schedule, node.fields(TIMING_KEYS))):
+        return DISABLED
     for label, answer in filter(None, (split_label(child.text) for child in node.children if not child.field)):
         if terms("yes").fills(answer) and (reason := state_reason(label)):
             return reason

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.logs import has_stamp_label, is_edit_note
+from heartbeatd.reading.dialects.marks import read_marks
 from heartbeatd.reading.dialects.mood import asks
 from heartbeatd.reading.dialects.prose import bare_statement, glossed_heartbeat, since_last_run
 from heartbeatd.reading.dialects.slots import find_cue, own_cue
@@ -22,6 +23,7 @@ def opening_cue(section: Node) -> tuple[Node, Cue] | None:
         if node.kind is not Kind.PARAGRAPH and not (node.kind is Kind.ITEM and node is section.children[0]):
             return None
         is_taken = node.field or node.shelved or has_stamp_label(node.text) or (node.literal and node.is_context)
+        is_taken = is_taken or (node.is_lead_in and read_marks(node).reason)
         cue = None if is_taken else _sentence_cue(node) or _heading_sentence(node, section)
         if cue and _times_the_rest(node, section):
             return node, replace(cue, line=node.line)

@@ -97,6 +97,9 @@ def _schedule(text: str, *, is_title: bool, has_body: bool) -> Cue | None:
     if leading := _code_span(text) or _leading(text, is_title=is_title):
         return _refined(leading, _bracketed(leading.rest, is_title=is_title)) if is_title else leading
     if bracketed := _bracketed(text, is_title=is_title):
+        labelled = _after_label(text, is_title=is_title)
+        if labelled and labelled.phrase and bracketed.wording in labelled.wording and asides(labelled.wording):
+            return replace(labelled, rest=bracketed.rest)  # The brackets are the end of a longer schedule.
         rest = trimmed(bracketed.rest)
         opening = _leading(rest) or run_in(rest) or (opening_adjective(rest) if is_title else None)
         return _refined(replace(opening, rest=opening.rest or rest), bracketed) if opening else bracketed
@@ -153,8 +156,7 @@ def _bracketed(text: str, *, is_title: bool) -> Cue | None:
     for aside in asides(text[:CUE_REACH])[:_MOST_PARTS]:
         before, after = text[: aside.start()], text[aside.end() :]
         ends_clause = not has_words(without_asides(after)) or BREAK.match(after.strip()) or BREAK.match(after)
-        ends_clause = ends_clause or is_bare_schedule(after)
-        if not (is_title or ends_clause or not has_words(before)) or is_edit_note(aside[1]):
+        if not (is_title or ends_clause or not has_words(before) or is_bare_schedule(after)) or is_edit_note(aside[1]):
             continue
         if cue := _in_aside_words(aside[1], is_title=is_title):
             remark = f" ({cue.rest})" if has_words(cue.rest) else ""
