@@ -9,6 +9,7 @@ from heartbeatd.reading.dialects import handover, logs, marks, mood, sections
 from heartbeatd.reading.dialects.clauses import first_clause
 from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.events import is_event, occasion_in
+from heartbeatd.reading.dialects.slots import is_bare_schedule
 from heartbeatd.reading.document.fields import WORK_KEYS, Key, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -42,7 +43,8 @@ def doubts(draft: Draft, sidelined: set[Node]) -> Iterator[Problem]:
         return
     titles = (title.text for title in draft.groups if title in sidelined or _title_may_stop(title, draft.cue))
     said = draft.cue.wording if draft.cue else ""
-    tags = filter(_tag_may_stop, (aside[1] for aside in asides(draft.heads[0].text) if aside[1] != said))
+    others = (aside[1] for aside in asides(draft.heads[0].text) if aside[1] != said)
+    tags = (tag for tag in others if _tag_may_stop(tag) and not is_bare_schedule(tag))
     hints = chain(titles, tags, filter(_may_stop, _remarks(draft)), _loose_states(draft))
     if words := next(hints, None) or _unknown_status(draft):
         message = f"{_MAY_BE_STOPPED.format(words)}, or an “Enabled: yes” field to confirm it."
@@ -177,8 +179,9 @@ def _loose_states(draft: Draft) -> Iterator[str]:
     head = draft.heads[0]
     lines = (child.text for child in head.children if not (child.field or child.children))
     tags = (aside[1] for work in head.fields(WORK_KEYS) for aside in asides(work.text)[-1:])
-    clauses = (clause.strip() for clause in re.split("[,，:：]", draft.opening))
-    return (words for words in chain(lines, tags, clauses) if marks.state_reason(words) == marks.DISABLED)
+    first, *others = (clause.strip() for clause in re.split("[,，:：]", draft.opening))
+    yield from filter(marks.says_paused, chain(lines, tags, [first], others[-1:]))
+    yield from (sign for sign in marks.OFF_SIGNS if head.content.rstrip("*_ \ufe0f").endswith(sign))
 
 
 def _note(node: Node) -> str:

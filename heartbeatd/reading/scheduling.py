@@ -60,8 +60,8 @@ def _inherited(cue: Cue, parent: Cue) -> Cue:
     warning = cue.warning or ("" if cue.is_complete else parent.warning)
     if not (warning or parent.is_weak) and _overrules_days(cue.phrase, parent.phrase):
         warning = (
-            f"“{cue.wording}” runs on all days, although it stands under “{parent.wording}”. "
-            "To keep to those days, give the time alone."
+            f"This says daily, so it runs on all days, although it stands under “{parent.wording}”. "
+            "To keep to those days, drop that word."
         )
     return replace(cue, phrase=cue.phrase.within(parent.phrase), warning=warning)
 

@@ -78,9 +78,7 @@ def _is_standing_order(ticked: Node, title: Node | None) -> bool:
 
 def _reports_completion(line: Node, title: Node | None) -> bool:
     """`✅ Survey completed`. A tick may also be a bullet, or mark a state to make sure of."""
-    if not mood.is_ticked(line) or title is None or terms("oversight").found_in(title.text):
-        return False
-    if not (title.level or mood.states(title.text)):
+    if not mood.is_ticked(line) or title is None or not title.level or terms("oversight").found_in(title.text):
         return False
     subject = marks.CLAUSE_BREAK.split(without_asides(line.text))[0].strip()
     return (

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from heartbeatd.model import Problem, Severity, Task
 from heartbeatd.reading.dialects import mood
 from heartbeatd.reading.dialects.cue import cue_of
+from heartbeatd.reading.dialects.halves import after_work
 from heartbeatd.reading.dialects.openings import opening_adjective
 from heartbeatd.reading.dialects.prose import may_be_users_day
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
@@ -30,7 +31,7 @@ def unheeded_times(draft: Draft, task: Task, *, is_default: bool) -> Iterator[Pr
         mention = _mention(node) or (_adjective(node) if is_default else None)
         mention = mention or (_hours(node) if task.assumptions and not is_default else None)
         mention = mention or (_unread_field(node) if task.assumptions and not is_default else None)
-        guard = _daily_guard(node) or _told_when(node) if is_default else None
+        guard = _daily_guard(node) or _told_when(node) or _loose_column(node) if is_default else None
         mention = guard or mention
         if mention is None or any(mention.casefold() in words for words in heeded):
             continue
@@ -83,6 +84,13 @@ def _told_when(node: Node) -> str | None:
     label, value = split_label(node.text) or ("", "")
     is_timed = terms("clock").found_in(value) or terms("day_name").found_in(value)
     return plain(value) if is_timed and terms("when_label").fills(label) else None
+
+
+def _loose_column(node: Node) -> str | None:
+    """`Call home - Sunday evening` may mean each Sunday or the next."""
+    cues = (cue for cue in after_work(node.text[:CUE_REACH]) if cue) if node.kind is Kind.ITEM else ()
+    timed = (cue for cue in cues if cue.phrase and all(part.days and part.day_parts for part in cue.phrase.parts))
+    return next((cue.wording for cue in timed), None)
 
 
 def _unknown_tag(node: Node) -> str | None:

@@ -29,17 +29,16 @@ def zone_in(value: str, configured: tzinfo) -> tzinfo:
 def file_zone(root: Node, title: Node | None, configured: tzinfo) -> tzinfo:
     """From its title, or from a sentence outside any section."""
     sentences = (node for node in root.children if node.kind in (Kind.PARAGRAPH, Kind.COMMENT))
-    names = [*(_in_own_line(title) if title else ()), *(name for node in sentences for name in _in_sentence(node))]
+    names = [*(_in_heading(title) if title else ()), *(name for node in sentences for name in _in_sentence(node))]
     return _first_known(names, configured) or configured
 
 
 def block_zone(block: Node, schedule: str, configured: tzinfo) -> tzinfo | None:
-    """From its field, its own line outside the schedule, or its first sentence. The builder reports a bad field."""
-    openings = (node for node in block.children[:1] if node.kind is Kind.PARAGRAPH and not node.field)
+    """From its field, its heading outside the schedule, or its first sentence. The builder reports a bad field."""
     names = [
         *map(bare_value, block.fields({Key.TIMEZONE})),
-        *(name for name in _in_own_line(block) if name not in schedule),
-        *(name for node in openings if terms("zone_opener").starts(node.text) for name in _in_sentence(node)),
+        *(name for name in _in_heading(block) if name not in schedule),
+        *(name for node in block.children[:1] if _only_names_zone(node) for name in _in_sentence(node)),
     ]
     return _first_known(names, configured)
 
@@ -51,11 +50,22 @@ def _first_known(names: list[str], configured: tzinfo) -> tzinfo | None:
     return None
 
 
-def _in_own_line(node: Node) -> Iterator[str]:
+def tagged_zone(words: str, configured: tzinfo) -> tzinfo | None:
+    """The zone that these words from a pair of brackets name."""
+    return _first_known([words], configured) if terms("zone_tag").fills(words) else None
+
+
+def _in_heading(node: Node) -> Iterator[str]:
     """`Timetable (UTC)` names a zone, but `Weather (Tokyo)` only a place."""
-    yield from (aside[1] for aside in asides(node.text[:CUE_REACH]) if terms("zone_tag").fills(aside[1]))
     if node.level:
+        yield from (aside[1] for aside in asides(node.text[:CUE_REACH]) if terms("zone_tag").fills(aside[1]))
         yield from _in_sentence(node)
+
+
+def _only_names_zone(line: Node) -> bool:
+    """`Times are UTC, so convert them` is about the work."""
+    is_sentence = line.kind is Kind.PARAGRAPH and terms("zone_opener").starts(line.text) is not None
+    return is_sentence and not _NAME_END.search(without_asides(line.text).rstrip(".。 "))
 
 
 def _in_sentence(node: Node) -> Iterator[str]:

@@ -54,6 +54,7 @@ Saturdays, 7ish => every Saturday at 07:00
 every 9h30 => every 570 minutes
 hourly during shop hours (9:00-13:00) => every hour from 09:00 to 13:00
 hourly, working hours (9:00-13:00) => every hour from 09:00 to 13:00
+hourly, except at night (23:00-07:00) => every hour from 07:00 to 22:00
 every midnight => every day at 00:00
 once a day is enough, ideally in the evening => every day at 18:00
 daily at 0730 => every day at 07:30

@@ -36,7 +36,11 @@ def test_both_halves_count_wherever_they_stand(block, layout, days, time, work):
         ("Every 2 hours: read the cones (weekends)", "Sat 00:00 +2h"),
         ("Hourly: read the cones (09:00-12:00)", "Mon 09:00 +1h"),
         ("Daily at 7: open up (except Mondays)", "Tue 07:00 +24h"),
+        ("每小时，除夜间（23:00-07:00）：看窑温", "Mon 07:00 +1h"),
+        ("每小时，夜间（23:00-07:00）除外：看窑温", "Mon 07:00 +1h"),
         ("Daily: open up (7:30)", "Mon 07:30 +24h"),
+        ("03:00: copy the books (weekly)", "Mon 03:00 +168h"),
+        ("Friday afternoon: sweep (4:30)", "Fri 16:30 +168h"),
         ("Read the cones: every 2 hours (09:00-18:00)", "Mon 09:00 +2h"),
         ("清理烟道：每周五（17:00）", "Fri 17:00 +168h"),
     ],
@@ -52,12 +56,24 @@ def test_closing_brackets_give_what_the_schedule_leaves_open(line, runs):
         ("Mondays at 8: prepare the class (18:00)", "Mon 08:00 +168h"),
         ("08:00: read the night's log (00:00-06:00)", "Mon 08:00 +24h"),
         ("08:00: chase the invoice (2027-01-04)", "Mon 08:00 +24h"),
+        ("Hourly: read the cones, but not at night (23:00-07:00)", "Mon 00:00 +1h"),
+        ("每 2 小时：看窑温，午休除外（12:00-14:00）", "Mon 00:00 +2h"),
+        ("Daily at 8: open up, but skip the days off (weekends)", "Mon 08:00 +24h"),
+        ("Read the cones, except at night (23:00-07:00)", "Mon 00:00 +0.5h"),
+        ("Every 4 hours: read the log (overnight)", "Mon 00:00 +4h"),
+        ("Mondays: Midnight Blue glaze, mix a batch", "Mon 09:00 +168h"),
         ("08:00: sweep (20 min)", "Mon 08:00 +24h"),
         ("Hourly: see if the courier came (14:00)", "Mon 00:00 +1h"),
     ],
 )
 def test_other_times_in_brackets_belong_to_the_work(line, runs):
     assert when(only(f"- {line}")) == runs
+
+
+def test_a_time_after_the_work_is_an_assumption():
+    assert only("- Mondays: see that the kiln fired (02:00)").assumptions == (
+        "“02:00” after the work is taken as its time.",
+    )
 
 
 def test_the_other_half_stays_in_the_id():
@@ -70,6 +86,10 @@ def test_the_other_half_stays_in_the_id():
         ("Fridays: sweep the flue at 5pm", "Fri 09:00 +168h", "at 5pm"),
         ("Fridays: say that the shop closes: 17:00", "Fri 09:00 +168h", "17:00"),
         ("17:00: sweep the flue on Fridays", "Mon 17:00 +24h", "Fridays"),
+        ("Daily at 8: prepare the class (Friday)", "Mon 08:00 +24h", "Friday"),
+        ("08:00: sum up the market (UTC)", "Mon 08:00 +24h", "UTC"),
+        ("Weekdays: 8:00 open up, 17:00 lock up", "Mon 08:00 +24h", "17:00"),
+        ("Call home - Sunday evening", "Mon 00:00 +0.5h", "Sunday evening"),
         ("17:00: Weekly sweep", "Mon 17:00 +24h", "Weekly"),
         ("Friday sweep (17:00)", "Mon 17:00 +24h", "Friday"),
         ("Sweep the flue Fridays 17:00", "Mon 00:00 +0.5h", "Fridays 17:00"),
@@ -100,6 +120,10 @@ def test_a_half_on_another_line_or_in_another_cell_gets_a_warning(text, line):
     [
         "- 08:00: sum up Friday's firing",
         "- 08:00: Daily sweep",
+        "- Daily at 8: open up (not weekends)",
+        "- Fridays: remind me that orders are due by 5pm",
+        "- 每天早上：确认凌晨 2 点的备份成功",
+        "- Hourly: read the cones, but not at night (23:00-07:00)",
         "- Hourly: list what came since Monday at 9:00",
         "## Fridays\n- 17:00: Weekly sweep",
     ],

@@ -213,13 +213,12 @@ def test_a_title_that_suggests_another_kind_of_file_is_pointed_out_until_a_caden
     "text",
     [
         "- Hourly: read the cones - paused (no clay)",
-        "- Hourly: read the cones ⏸️",
         "Daily at 9 (paused):\n- Read the cones",
         "## Cones\n- Schedule: hourly (paused)\n- Task: Read the cones",
         "| Task | When |\n|---|---|\n| Read the cones | 每小时（已暂停） |",
         "- 每小时：看窑温 **⏸️ 已暂停（等新泥）**",
         "- Cones: cron `read-cones` (every 5 min)",
-        "- 07:00 Fetch the forecast - cron",
+        "- 07:00 Print the forecast - cron",
         "## Sweep (every 6 hours)\n- Automated by a cron job",
     ],
 )
@@ -232,15 +231,19 @@ def test_a_scheduler_at_the_end_of_a_job_may_be_its_subject(text):
     assert [task.state for task in read(text).tasks] == ["active"]
 
 
-def test_ticks_under_a_lead_in_that_tells_of_the_past_stay_out_of_the_heartbeat():
-    reading = read("## Kiln\n- Check the cones\n\nRepairs finished:\n- ✅ Replaced the door seal")
-    assert [task.lines for task in reading.tasks if task.state == "active"] == [(1, 2)]
+@pytest.mark.parametrize(
+    "line", ["Hourly: read the cones - paused (at night)", "22:00: lamps - off (studio)", "22:00: heating: off"]
+)
+def test_a_part_time_pause_or_a_thing_to_switch_off_stops_nothing(line):
+    reading = read(f"- {line}")
+    assert ([task.state for task in reading.tasks], reading.problems) == (["active"], ())
 
 
 @pytest.mark.parametrize(
     ("text", "line"),
     [
         ("## Manual restart procedure\n1. Stop the fan", 1),
+        ("- Hourly: read the cones ⏸️", 1),
         ("- Hourly: read the cones\n  - paused", 1),
         ("## Cones\n- Schedule: hourly\n- Task: List the orders (paused)", 1),
         ("## 手动重启流程\n1. 关掉风扇", 1),

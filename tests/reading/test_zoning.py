@@ -18,7 +18,6 @@ JOB = "- 09:00: read the cones"
         f"## Timetable (all times UTC)\n{JOB}",
         f"## Timetable\nAll times are UTC.\n{JOB}",
         f"## 日程（格林威治时间）\n{JOB}",
-        f"{JOB} (UTC)",
         "## Cones (UTC)\n- Schedule: daily at 9\n- Task: Read the cones",
     ],
 )
@@ -29,6 +28,8 @@ def test_a_zone_holds_for_all_under_the_line_that_names_it(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "- 09:00: convert the stamps (UTC) for me",
+        "## Digest (daily at 9)\nTimes are UTC, so convert them.",
         f"## Weather (Tokyo)\n{JOB}",
         f"## Knee exercises (PT)\n{JOB}",
         f"## Reading (if there is time)\n{JOB}",

@@ -86,8 +86,7 @@ def ends_in_cron(words: str) -> bool:
     """`Backup - cron`. Another name in that place, as in `Builds - Jenkins`, is more often what the job is about."""
     bare = without_asides(words)
     tails = (bare[mark.end() :].strip() for mark in breaks_in(bare, labels_only=True)[-1:])
-    is_tagged = any(terms("cron").starts(tail) and _is_scheduler_tag(tail) for tail in tails)
-    return is_tagged and not terms("oversight").starts(words)
+    return any(map(terms("cron_job").fills, tails)) and not terms("check_verb").starts(words)
 
 
 def _is_scheduler_tag(words: str) -> bool:

@@ -80,7 +80,7 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     # In a list, "Backups: done" reports on something, where "Backups - done" marks the item itself.
     is_mark = (is_title or ":" not in breaks[-1][0] or last.isupper()) and not terms("step").starts(text)
     is_mark = is_mark and not (len(breaks) > 1 and all("→" in each[0] for each in breaks))  # A chain of steps.
-    reason = state_reason(last) or DISABLED * (state_reason(without_asides(last)) == DISABLED) if is_mark else ""
+    reason = state_reason(last) or DISABLED * says_paused(last) if is_mark else ""
     return Marked(text[: breaks[-1].start()], reason, terms("stop_verb").fills(last)) if reason else None
 
 
@@ -103,6 +103,13 @@ def state_reason(words: str) -> str:
     """Why a status such as `paused` or 已完成 keeps a task from running; empty if it does not."""
     words = plain(words)
     return DISABLED if terms("disabled").fills(words) else FINISHED if terms("finished").fills(words) else ""
+
+
+def says_paused(words: str) -> bool:
+    """`paused (no key)`, but not `paused (at night)`, nor `off`, which may be what to do with a lamp."""
+    state = without_asides(words)
+    is_plain = state_reason(state) == DISABLED and terms("stopped_title").found_in(state) is not None
+    return is_plain and not terms("part_time").found_in(words)
 
 
 def is_stock_line(line: str) -> bool:
@@ -155,13 +162,11 @@ def has_struck_schedule(node: Node) -> bool:
 
 def is_crossed_out(node: Node) -> bool:
     line = node.content.strip("*_ \ufe0f")
-    return line.startswith(CROSSES) or line.endswith((*CROSSES[:-1], *OFF_SIGNS))
+    return line.startswith(CROSSES) or line.endswith(CROSSES[:-1])
 
 
 def _pauses_schedule(field: Node) -> bool:
-    """`Schedule: hourly (paused)`, but not `(paused at night)`."""
-    tags = (aside[1] for aside in asides(field.text[:CUE_REACH]))
-    return any(state_reason(tag) == DISABLED and not terms("part_time").found_in(tag) for tag in tags)
+    return any(says_paused(aside[1]) for aside in asides(field.text[:CUE_REACH]))
 
 
 def field_reason(node: Node) -> str:

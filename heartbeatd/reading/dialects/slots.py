@@ -6,7 +6,7 @@ from dataclasses import replace
 from heartbeatd.reading.dialects.clauses import BREAK, LONGEST_SLOT, breaks_in, first_clause, trimmed, word_ends
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
 from heartbeatd.reading.dialects.events import event_in
-from heartbeatd.reading.dialects.halves import with_other_half
+from heartbeatd.reading.dialects.halves import makes_exception, with_other_half
 from heartbeatd.reading.dialects.logs import is_edit_note
 from heartbeatd.reading.dialects.openings import (
     continues_schedule,
@@ -157,6 +157,8 @@ def _bracketed(text: str, *, is_title: bool) -> Cue | None:
         before, after = text[: aside.start()], text[aside.end() :]
         ends_clause = not has_words(without_asides(after)) or BREAK.match(after.strip()) or BREAK.match(after)
         if not (is_title or ends_clause or not has_words(before) or is_bare_schedule(after)) or is_edit_note(aside[1]):
+            continue
+        if parse_window(aside[1]) and any(makes_exception(before[mark.end() :]) for mark in breaks_in(before)[-1:]):
             continue
         if cue := _in_aside_words(aside[1], is_title=is_title):
             remark = f" ({cue.rest})" if has_words(cue.rest) else ""

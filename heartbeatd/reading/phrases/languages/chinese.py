@@ -68,10 +68,11 @@ _HOURS = [
     Rule("span", "<time> (前|以前|之前)|(到|直到|截至) <time> [止|为止]", hours.before),
     Rule(
         "clause",
-        "(除|除了|除去) (<hours>|<times>) [外|以外|之外]|(<hours>|<times>) [期间|之间] <_not_run>",
+        "(除|除了|除去) (<hours>|<glossed_hours>|<times>) [外|以外|之外]"
+        "|(<hours>|<glossed_hours>|<times>) [期间|之间] <_not_run>",
         hours.outside,
     ),
-    Rule("clause", "(避开|跳过|排除) <hours>", hours.outside),
+    Rule("clause", "(避开|跳过|排除) (<hours>|<glossed_hours>)", hours.outside),
     Rule("clause", "(如果|若) [现在|当前] [时间] [是|在|为|处于] <hours>"),
     Rule("chinese_mark", "[第] <whole> 分|第 <whole> 分钟"),
     Rule("chinese_mark", "过 (<quarters>|<whole> (分|分钟))"),

@@ -73,6 +73,7 @@ RULES: list[Rule | Terminal] = [
     Rule("hours", "<span+_comma_or_and>", hours.during),
     Rule("hours", "<day_part*_comma_or_and>", hours.day_parts),
     Rule("hours", "<named_hours>"),
+    Rule("glossed_hours", r"(<day_part>|<named_hours>) \( <hours> \)", lambda _, stated: stated),
     # Days
     Rule("weekdays", "<weekday_item*_and>", dates.weekday_sets),
     Rule("weekdays", "<weekday_item*_comma_or_and>", dates.weekday_sets_with_commas),

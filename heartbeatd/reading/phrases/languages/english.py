@@ -121,7 +121,7 @@ _HOURS = [
     Rule("span", "(from|starting [at|from]|beginning [at]) <time>", hours.starting),
     Rule("span", "(before|until|till|by) <time>", hours.before),
     Rule("clause", r"(during|in|within) [the] <word_text> hours \( <hours> \)", lambda _, stated: stated),
-    Rule("clause", "<_except> [in the|at|during [the]] (<hours>|<times>)", hours.outside),
+    Rule("clause", "<_except> [in the|at|during [the]] (<hours>|<glossed_hours>|<times>)", hours.outside),
     Rule("mark", "[xx|hh] : ^ <digits>"),
     Rule("past_mark", "<fraction_of_hour>|<whole>"),
     Rule("marks", "<mark+_comma_or_and>|(minute|minutes) <whole+_comma_or_and>"),
