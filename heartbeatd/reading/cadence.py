@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from heartbeatd.reading.dialects.cue import Cue
+from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.handover import runs_elsewhere
 from heartbeatd.reading.dialects.mood import gives_order, shows_order, starts_with_verb
 from heartbeatd.reading.dialects.prose import (
@@ -31,7 +31,7 @@ def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
         return [cue]
     first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
     for node in (*root.children, *_closing_lines(root)):
-        is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not node.field
+        is_sentence = node.kind in (Kind.PARAGRAPH, Kind.COMMENT) and not (node.field or times_own_list(node))
         is_opening = node.line < first_block
         heads_file = is_opening and (first_block < math.inf or terms("runs_itself").starts(node.text))
         if is_sentence and heads_file and (cue := _said_alone(node)):
@@ -46,6 +46,11 @@ def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
         return [_all_cadence(node, cue)]
     glosses = ((node, glossed_heartbeat(bare_value(node) if node.field else node.text)) for node in root.walk())
     return [replace(cues[1], line=node.line) for node, cues in glosses if cues][:1]
+
+
+def times_own_list(node: Node) -> bool:
+    """`Daily:` over its own list is one task, even when the file has no other yet."""
+    return bool(node.children) and cue_of(node.text) is not None
 
 
 def _said_alone(line: Node) -> Cue | None:

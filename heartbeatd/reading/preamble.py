@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import time, tzinfo
 
 from heartbeatd.model import Problem, Severity, Window
-from heartbeatd.reading.cadence import implied_cadence, untimed_blocks
-from heartbeatd.reading.dialects.cue import Cue, cue_of
+from heartbeatd.reading.cadence import implied_cadence, times_own_list, untimed_blocks
+from heartbeatd.reading.dialects.cue import Cue
 from heartbeatd.reading.dialects.disclaimers import find_disclaimer
 from heartbeatd.reading.dialects.marks import field_reason, is_placeholder, read_marks
 from heartbeatd.reading.dialects.sections import is_rules_section, rules_sections, title_reason
@@ -120,7 +120,7 @@ def _take_setting(node: Node, preamble: Preamble) -> bool:
 
 def _take_cadence(root: Node, title: Node | None, preamble: Preamble) -> None:
     stated = {node: cue for node, cue in field_cues(root).items() if not cue.event or _is_on_demand(cue)}
-    if not stated and (opening := opening_cue(root)) and not _is_beside_lists(opening[0], root):
+    if not stated and (opening := opening_cue(root)) and not times_own_list(opening[0]):
         stated = {opening[0]: opening[1]}
     preamble.cadence = list(stated.values()) or preamble.cadence or implied_cadence(root, title)
     preamble.problems += _scattered(list(stated), root)
@@ -143,11 +143,6 @@ def _scattered(schedules: list[Node], root: Node) -> list[Problem]:
 def _is_on_demand(cue: Cue) -> bool:
     """Any other event at the top of a file, as in `Trigger: a timer`, is only what wakes it."""
     return terms("on_demand").fills(without_asides(cue.event))
-
-
-def _is_beside_lists(node: Node, root: Node) -> bool:
-    """`Daily:` over its own list is one task, even when the file has no other yet."""
-    return bool(node.children) and cue_of(node.text) is not None
 
 
 def find_window(text: str) -> Window | None:

@@ -142,3 +142,15 @@ def test_a_day_that_only_dates_a_condition_gets_no_warning():
 def test_a_task_can_be_added_after_a_closing_cadence(text):
     added = plan_insertion(text, NewTask("hourly", "Read the cones"), OPTIONS)
     assert list(running("\n".join([text, *added.lines])).values()) == ["Mon 00:00 +2h", HOURLY]
+
+
+@pytest.mark.parametrize("order", ["Keep watching the kiln for smoke.", "没事就看看窑温，高了告诉我。"])
+def test_a_standing_order_above_timed_tasks_is_the_heartbeat(order):
+    assert [when(task) for task in read(f"{order}\n\n- Daily at 8: open up").tasks] == [BEAT, "Mon 08:00 +24h"]
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "runs"), [("Once a week:", "Mon 09:00 +168h"), ("每 45 分钟：", "Mon 00:00 +0.75h")]
+)
+def test_a_timed_lead_in_is_not_the_cadence_of_the_text_above_it(lead_in, runs):
+    assert [when(task) for task in read(f"Check the kiln.\n\n{lead_in}\n- Sweep").tasks] == [BEAT, runs]
