@@ -27,7 +27,8 @@ from heartbeatd.reading.vocabulary import said, terms
 
 
 def implied_cadence(root: Node, title: Node | None) -> list[Cue]:
-    if title and (cue := find_cue(title, title.text) or cycle_in_title(title.text)) and cue.phrase and not cue.is_weak:
+    cue = (find_cue(title, title.text) or cycle_in_title(title.text)) if title else None
+    if cue and cue.phrase and not (cue.is_weak or terms("day_as_name").fills(cue.wording)):
         return [cue]
     first_block = next((node.line for node in root.children if node.kind in (Kind.SECTION, Kind.ITEM)), math.inf)
     for node in (*root.children, *_closing_lines(root)):

@@ -9,6 +9,7 @@ from heartbeatd.reading.dialects.cue import cue_of
 from heartbeatd.reading.dialects.halves import after_work
 from heartbeatd.reading.dialects.openings import opening_adjective
 from heartbeatd.reading.dialects.prose import may_be_users_day
+from heartbeatd.reading.dialects.slots import find_cue
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, Key, normal_label, split_label
 from heartbeatd.reading.document.markup import asides, plain, without_asides
 from heartbeatd.reading.document.node import Kind, Node
@@ -106,8 +107,10 @@ def _adjective(node: Node) -> str | None:
 
 
 def unheeded_title(title: Node | None, default: Draft, task: Task) -> Iterator[Problem]:
-    """A file called `Daily check` that gives no cadence runs 48 times a day."""
+    """A file called `Daily check` that gives no cadence runs 48 times a day. `Friday` may be the agent's name."""
     period = terms("period_name").found_in(title.text) if title else None
+    if title and not period and (cue := find_cue(title, title.text)) and terms("day_as_name").fills(cue.wording):
+        period = terms("day_as_name").found_in(cue.wording)
     if period and default.cue and default.cue.phrase and default.cue.phrase.every_heartbeat:
         message = (
             f"“{period[0]}” in the file's title is not read as a schedule, so this runs {task.schedule_words}. "

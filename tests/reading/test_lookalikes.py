@@ -154,3 +154,14 @@ def test_a_standing_order_above_timed_tasks_is_the_heartbeat(order):
 )
 def test_a_timed_lead_in_is_not_the_cadence_of_the_text_above_it(lead_in, runs):
     assert [when(task) for task in read(f"Check the kiln.\n\n{lead_in}\n- Sweep").tasks] == [BEAT, runs]
+
+
+@pytest.mark.parametrize(("name", "runs", "warnings"), [("Friday", BEAT, 1), ("Fridays", "Fri 09:00 +168h", 0)])
+def test_a_day_in_the_title_may_be_the_agents_name(name, runs, warnings):
+    reading = read(f"# HEARTBEAT.md — {name} (potter)\n{CHECK}")
+    assert ([when(task) for task in reading.tasks], len(reading.problems)) == ([runs], warnings)
+
+
+@pytest.mark.parametrize("step", ["Done → tell me", "已完成 → 通知我"])
+def test_a_step_for_finished_work_is_not_finished_itself(step):
+    assert only(f"1. Check the firing\n2. {step}").lines == (1, 2)

@@ -74,7 +74,8 @@ def _worded_mark(text: str, *, is_title: bool) -> Marked | None:
     if not breaks:
         return None
     if reason := state_reason(text[: breaks[0].start()]):
-        return Marked(text[breaks[0].end() :], reason, terms("stop_verb").fills(text[: breaks[0].start()]))
+        is_case = reason == FINISHED and breaks[0][0].strip() in ("→", "->")  # As in `Done → tell me`.
+        return Marked(text[breaks[0].end() :], reason, is_case or terms("stop_verb").fills(text[: breaks[0].start()]))
     last = plain(text[breaks[-1].end() :])
     last = CLAUSE_BREAK.split(last)[0] if is_title else last
     # In a list, "Backups: done" reports on something, where "Backups - done" marks the item itself.
