@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from heartbeatd.reading.dialects.clauses import BREAK, LONGEST_SLOT, breaks_in, first_clause, trimmed, word_ends
 from heartbeatd.reading.dialects.cue import Cue, cue_of, refusal
@@ -44,11 +45,9 @@ def find_cue(node: Node, text: str) -> Cue | None:
 
 def _cue_in(node: Node, text: str) -> Cue | None:
     is_title = node.kind is Kind.SECTION
-    cue = _schedule(text, is_title=is_title, has_body=bool(node.children))
-    cue = cue or event_in(text, first_clause(text).strip(), is_title=node.is_title)
+    cue = _cue_in_words(text, is_title=is_title, has_body=bool(node.children), names_body=node.is_title)
     if cue and node.kind is Kind.PARAGRAPH and not node.is_lead_in and not _stands_in_prose(cue, text):
         return None
-    cue = cue and with_other_half(cue, text)
     if cue and is_title and terms("adjective").fills(cue.wording) and text == cue.wording + cue.rest:
         cue = replace(cue, rest=text)  # 每日检查 is a name, as a whole.
     if cue and is_title and _leaves_out_a_time(cue):
@@ -56,6 +55,13 @@ def _cue_in(node: Node, text: str) -> Cue | None:
             cue, warning=f"Only “{cue.wording}” was read as the schedule. Put its time of day straight after it."
         )
     return replace(cue, line=node.line, rest=trimmed(cue.rest)) if cue else None
+
+
+@lru_cache(maxsize=8192)
+def _cue_in_words(text: str, *, is_title: bool, has_body: bool, names_body: bool) -> Cue | None:
+    """Several dialects ask about the same line."""
+    cue = _schedule(text, is_title=is_title, has_body=has_body)
+    return with_other_half(cue, text) if cue else event_in(text, first_clause(text).strip(), is_title=names_body)
 
 
 def _leaves_out_a_time(cue: Cue) -> bool:
