@@ -2,9 +2,7 @@
 
 import re
 
-from heartbeatd.reading.document.markup import (
-    without_decoration,
-)
+from heartbeatd.reading.document.markup import without_asides, without_decoration
 from heartbeatd.reading.limits import CUE_REACH
 from heartbeatd.reading.vocabulary import language_of
 
@@ -26,6 +24,13 @@ def breaks_in(text: str, *, labels_only: bool = False) -> list[re.Match[str]]:
 
 def first_clause(text: str) -> str:
     return text[: next((match.start() for match in breaks_in(text)), len(text))]
+
+
+def last_column(text: str) -> tuple[str, str, str] | None:
+    """The line without its asides, cut at its last colon, dash or bar: what is before, the mark, and what is after."""
+    bare = without_asides(text)
+    marks = breaks_in(bare, labels_only=True)
+    return (bare[: marks[-1].start()], marks[-1][0], bare[marks[-1].end() :]) if marks else None
 
 
 def word_ends(text: str) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from heartbeatd.reading.dialects.clauses import breaks_in, trimmed
+from heartbeatd.reading.dialects.clauses import last_column, trimmed
 from heartbeatd.reading.dialects.cue import Cue, cue_of
 from heartbeatd.reading.dialects.openings import run_in
 from heartbeatd.reading.document.markup import asides, has_words, without_asides
@@ -45,12 +45,13 @@ def _next_to(cue: Cue, text: str) -> Iterator[Cue | None]:
 
 def after_work(work: str) -> Iterator[Cue | None]:
     """Its closing brackets and its last column. `Closing time: 18:00` is a label with its value."""
-    bare = without_asides(work)
-    columns = [mark for mark in breaks_in(bare, labels_only=True)[-1:] if mark[0] not in ":："]
     for aside in asides(work)[-1:]:
-        is_closing = not has_words(work[aside.end() :]) and not makes_exception(bare)
-        yield cue_of(aside[1]) if is_closing else None
-    yield from (cue_of(bare[mark.end() :]) for mark in columns if not makes_exception(bare[: mark.start()]))
+        if not has_words(work[aside.end() :]) and not makes_exception(without_asides(work)):
+            yield cue_of(aside[1])
+    if column := last_column(work):
+        before, mark, after = column
+        if mark not in ":：" and not makes_exception(before):
+            yield cue_of(after)
 
 
 def makes_exception(words: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from heartbeatd.reading.dialects.clauses import breaks_in
+from heartbeatd.reading.dialects.clauses import last_column
 from heartbeatd.reading.dialects.mood import starts_with_verb
 from heartbeatd.reading.document.fields import TIMING_KEYS, WORK_KEYS, split_label
 from heartbeatd.reading.document.markup import asides, without_asides
@@ -84,9 +84,8 @@ def is_tagged_with_scheduler(text: str) -> bool:
 
 def ends_in_cron(words: str) -> bool:
     """`Backup - cron`. Another name in that place, as in `Builds - Jenkins`, is more often what the job is about."""
-    bare = without_asides(words)
-    tails = (bare[mark.end() :].strip() for mark in breaks_in(bare, labels_only=True)[-1:])
-    return any(map(terms("cron_job").fills, tails)) and not terms("check_verb").starts(words)
+    _, _, tail = last_column(words) or ("", "", "")
+    return terms("cron_job").fills(tail.strip()) and not terms("check_verb").starts(words)
 
 
 def _is_scheduler_tag(words: str) -> bool:

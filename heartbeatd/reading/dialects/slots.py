@@ -164,7 +164,7 @@ def _bracketed(text: str, *, is_title: bool) -> Cue | None:
         ends_clause = not has_words(without_asides(after)) or BREAK.match(after.strip()) or BREAK.match(after)
         if not (is_title or ends_clause or not has_words(before) or is_bare_schedule(after)) or is_edit_note(aside[1]):
             continue
-        if parse_window(aside[1]) and any(makes_exception(before[mark.end() :]) for mark in breaks_in(before)[-1:]):
+        if any(makes_exception(before[mark.end() :]) for mark in breaks_in(before)[-1:]) and parse_window(aside[1]):
             continue
         if cue := _in_aside_words(aside[1], is_title=is_title):
             remark = f" ({cue.rest})" if has_words(cue.rest) else ""
