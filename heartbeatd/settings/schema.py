@@ -67,7 +67,7 @@ class CalendarSettings(Table):
     """Which days are workdays (工作日)."""
 
     country: str | None = Field(default=None, examples=["CN"])
-    """Whose official holidays and make-up days apply. Default: the country of the task's zone."""
+    """Whose holidays and make-up days apply. Default: the zone's country, but "workdays" are then Monday to Friday."""
     workdays: list[date] = Field(default=[], examples=[[date(2027, 2, 7)]])
     """Extra days on which you work."""
     days_off: list[date] = Field(default=[], examples=[[date(2027, 2, 8)]])
